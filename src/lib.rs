@@ -20,27 +20,24 @@
 //! work, cancels it and shows its progress. The library opens no file, prints nothing and never exits.
 
 mod api;
-mod budget;
+mod base;
 mod check;
 mod engine;
+mod flat;
 mod formula;
 mod interp;
-mod numbers;
-mod operations;
-mod problem;
+mod ir;
+mod position;
 mod query;
 mod report;
-mod sequence;
 mod shape;
-mod sieve;
-mod stack;
 mod syntax;
 
 pub use api::{GameInfo, Loader, Move, Options, Part, Position, Program, Session, is_unfinished, read_numbers, words};
-pub use budget::{Budget, Limits, Progress};
+pub use base::budget::{Budget, Limits, Progress};
+pub use base::problem::ErrorKind;
 pub use engine::{Grundy, Period, StoredTable, TableStore, Winner};
 pub use formula::Language;
-pub use problem::ErrorKind;
 pub use query::results::Outcome;
 pub use query::run::Summary;
 pub use report::{Error, Format, ReportError, Reporter, Style, plot, printable};

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::session::query_about;
 use super::{Program, Session};
-use crate::problem::Fallible;
+use crate::base::problem::Fallible;
 use crate::syntax::ast::{Ask, Statement};
 use crate::syntax::{self, Source, words};
 use crate::{Error, Outcome, Summary};

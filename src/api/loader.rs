@@ -2,8 +2,8 @@
 
 use super::program::{Program, Written};
 use crate::Error;
+use crate::base::problem::{ErrorKind, Fallible, Problem};
 use crate::check::{Setting, SettingValue};
-use crate::problem::{ErrorKind, Fallible, Problem};
 use crate::syntax::ast::{ExprKind, Statement};
 use crate::syntax::{self, Source, ast};
 

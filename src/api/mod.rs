@@ -9,8 +9,8 @@ mod questions;
 mod session;
 
 use crate::Error;
-use crate::check::builtin::builtin_names;
-use crate::sequence::Sequence;
+use crate::base::sequence::Sequence;
+use crate::ir::builtin::builtin_names;
 use crate::syntax::{self, Source, number_file};
 pub use loader::Loader;
 pub use position::{Part, Position};

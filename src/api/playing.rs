@@ -5,9 +5,10 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use super::{Move, Position, Session};
 use crate::Error;
-use crate::check::ir::Ask;
-use crate::interp::{self, Interp, Keep};
-use crate::problem::{ErrorKind, Fallible, Problem};
+use crate::base::problem::{ErrorKind, Fallible, Problem};
+use crate::interp::Interp;
+use crate::ir::Ask;
+use crate::position::{self, Keep};
 
 /// A heap of 1e18 has more moves than can be tried.
 const MOST_MOVES_TRIED: usize = 10_000_000;
@@ -21,7 +22,7 @@ impl Session {
         });
         let Some((expr, frame)) = found else { return Ok(None) };
         self.work(|worker| {
-            let mut sum = interp::Position::default();
+            let mut sum = position::Position::default();
             worker.interp.in_frame(frame, |interp| interp.build(expr, &mut sum))?;
             Ok(Some(Position::new(sum, worker)))
         })
@@ -42,7 +43,7 @@ impl Session {
             }
             let (goal, mut seen) = (live_parts(interp, to)?, HashSet::new());
             for (term, (part, _)) in from.terms().enumerate().filter(|(_, (part, _))| seen.insert(*part)) {
-                let others = live_parts(interp, &from.with_move(term, &interp::Position::default())?)?;
+                let others = live_parts(interp, &from.with_move(term, &position::Position::default())?)?;
                 let Some(wanted) = without(&goal, &others) else { continue };
                 if let Some(option) = find_option(interp, part, &wanted)? {
                     return Move::new(worker, from, term, option).map(Some);
@@ -56,12 +57,12 @@ impl Session {
 /// The option of a part whose live parts are those wanted.
 fn find_option(
     interp: &mut Interp,
-    part: interp::Part,
-    wanted: &interp::Position,
-) -> Fallible<Option<interp::Position>> {
+    part: position::Part,
+    wanted: &position::Position,
+) -> Fallible<Option<position::Position>> {
     let mut judge = Interp::new(interp.world().clone(), interp.budget());
     let (mut found, mut tried) = (None, 0);
-    let _ = interp.options(part, Keep::Legal, &mut |option: &interp::Position| {
+    let _ = interp.options(part, Keep::Legal, &mut |option: &position::Position| {
         tried += 1;
         if tried > MOST_MOVES_TRIED {
             let message = format!("{part} has too many moves to tell whether this is one of them");
@@ -78,8 +79,8 @@ fn find_option(
 }
 
 /// The parts that have a move or win at once, sorted.
-fn live_parts(interp: &mut Interp, sum: &interp::Position) -> Fallible<interp::Position> {
-    let mut live = interp::Position::default();
+fn live_parts(interp: &mut Interp, sum: &position::Position) -> Fallible<position::Position> {
+    let mut live = position::Position::default();
     for (part, copies) in sum.terms() {
         if interp.wins_at_once(part)? || interp.options(part, Keep::Legal, &mut |_| Ok(Break(())))?.is_break() {
             live.push(part, copies);
@@ -89,8 +90,8 @@ fn live_parts(interp: &mut Interp, sum: &interp::Position) -> Fallible<interp::P
 }
 
 /// What is left of one sorted sum without another, if it holds all of that.
-fn without(whole: &interp::Position, taken: &interp::Position) -> Option<interp::Position> {
-    let (mut rest, mut taken) = (interp::Position::default(), taken.terms().peekable());
+fn without(whole: &position::Position, taken: &position::Position) -> Option<position::Position> {
+    let (mut rest, mut taken) = (position::Position::default(), taken.terms().peekable());
     for (part, copies) in whole.terms() {
         match copies - taken.next_if(|(other, _)| *other == part).map_or(0, |(_, copies)| copies) {
             ..0 => return None,

@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use super::Session;
 use crate::Error;
-use crate::check::ir::{Ask, Expr, ExprKind, Layout};
-use crate::interp::{self, Instance, Value, World};
-use crate::problem::{ErrorKind, Fallible, Problem, counted};
+use crate::base::problem::{ErrorKind, Fallible, Problem, counted};
+use crate::interp::World;
+use crate::ir::{Ask, Expr, ExprKind, Layout};
+use crate::position::{self, Instance, Value};
 use crate::query::Worker;
 use crate::syntax::{Source, ast};
 
@@ -16,7 +17,7 @@ use crate::syntax::{Source, ast};
 /// Two are equal if they have the same parts, in any order.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Position {
-    sum: interp::Position,
+    sum: position::Position,
     owner: Owner,
 }
 
@@ -53,12 +54,12 @@ impl Position {
         })
     }
 
-    pub(super) fn new(sum: interp::Position, worker: &Worker) -> Self {
+    pub(super) fn new(sum: position::Position, worker: &Worker) -> Self {
         Self { sum, owner: Owner(worker.interp.world().clone()) }
     }
 
     /// An engine knows games by their numbers, which mean nothing to another.
-    pub(super) fn sum_for(&self, worker: &Worker) -> Fallible<&interp::Position> {
+    pub(super) fn sum_for(&self, worker: &Worker) -> Fallible<&position::Position> {
         if Rc::ptr_eq(&self.owner.0, worker.interp.world()) {
             return Ok(&self.sum);
         }
@@ -86,7 +87,7 @@ impl Session {
             |sum| Ok(ast::Ask::Solve(sum)),
             |worker, query| {
                 let Ask::Solve(expr) = &query.ask else { unreachable!("the query is a `solve`") };
-                let mut sum = interp::Position::default();
+                let mut sum = position::Position::default();
                 worker.interp.build(expr, &mut sum)?;
                 worker.interp.require_exists(&sum)?;
                 Ok(Position::new(sum, worker))
@@ -154,8 +155,8 @@ impl Session {
     }
 }
 
-fn sum_of_heaps(worker: &mut Worker, game: &Rc<Instance>, numbers: &[i64]) -> Fallible<interp::Position> {
-    let (mut sum, interp) = (interp::Position::default(), &mut worker.interp);
+fn sum_of_heaps(worker: &mut Worker, game: &Rc<Instance>, numbers: &[i64]) -> Fallible<position::Position> {
+    let (mut sum, interp) = (position::Position::default(), &mut worker.interp);
     if game.layout.is_numeric() && !numbers.len().is_multiple_of(game.dimensions) {
         let message = format!(
             "`{}` takes {} numbers a part, and {} do not make whole parts",
@@ -165,10 +166,10 @@ fn sum_of_heaps(worker: &mut Worker, game: &Rc<Instance>, numbers: &[i64]) -> Fa
         );
         return Err(invalid(message).hint(format!("give a multiple of {} numbers", game.dimensions)));
     }
-    interp.budget().require(numbers.len() as u128, interp::Position::BYTES_PER_TERM)?;
+    interp.budget().require(numbers.len() as u128, position::Position::BYTES_PER_TERM)?;
     if game.layout.is_numeric() && !game.is_family {
         sum.reserve(numbers.len() / game.dimensions);
-        numbers.chunks_exact(game.dimensions).for_each(|at| sum.push(interp::Part { instance: game, at }, 1));
+        numbers.chunks_exact(game.dimensions).for_each(|at| sum.push(position::Part { instance: game, at }, 1));
         return Ok(sum);
     }
     let span = interp.world().module.games[game.game.unwrap_or_default()].span;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::Loader;
 use crate::Error;
-use crate::check::ir::{GameId, Layout, Module};
+use crate::base::problem::Fallible;
+use crate::base::stack::with_room;
 use crate::check::{self, Input, Setting, Uses};
-use crate::problem::Fallible;
-use crate::stack::with_room;
+use crate::ir::{GameId, Layout, Module};
 use crate::syntax::Source;
 use crate::syntax::ast::Statement;
 

@@ -4,10 +4,11 @@ use std::collections::{BTreeSet, HashSet};
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::{Position, Session};
-use crate::check::ir::Ask;
 use crate::engine::{Grundy, Period};
-use crate::interp::{self, Keep};
-use crate::problem::Fallible;
+use crate::ir::Ask;
+
+use crate::base::problem::Fallible;
+use crate::position::{self, Keep};
 use crate::query::results::{Answer, Cell};
 use crate::query::wording::wording;
 use crate::query::{Worker, solve, table};
@@ -29,12 +30,17 @@ pub struct Move {
 }
 
 impl Move {
-    pub(super) fn new(worker: &Worker, sum: &interp::Position, term: usize, to: interp::Position) -> Fallible<Self> {
+    pub(super) fn new(
+        worker: &Worker,
+        sum: &position::Position,
+        term: usize,
+        to: position::Position,
+    ) -> Fallible<Self> {
         worker.interp.budget().check()?;
         let (from, _) = sum.term(term);
         Ok(Self {
             wording: wording(&worker.interp.world().module, from, &to),
-            from: Position::new(interp::Position::of(from), worker),
+            from: Position::new(position::Position::of(from), worker),
             result: Position::new(sum.with_move(term, &to)?, worker),
             to: Position::new(to, worker),
         })
@@ -79,7 +85,7 @@ impl Session {
                 if room == 0 {
                     break;
                 }
-                let _ = worker.interp.options(part, Keep::Legal, &mut |to: &interp::Position| {
+                let _ = worker.interp.options(part, Keep::Legal, &mut |to: &position::Position| {
                     results.insert(to.sorted()?);
                     Ok(if results.len() < room { Continue(()) } else { Break(()) })
                 })?;

@@ -6,14 +6,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Program;
-use crate::budget::Budget;
-use crate::check::ir::Query;
+use crate::base::budget::Budget;
+use crate::base::problem::{ErrorKind, Fallible, Problem};
+use crate::base::stack::with_room;
 use crate::engine::{Config, Notes, TableStore};
-use crate::interp::Instance;
-use crate::problem::{ErrorKind, Fallible, Problem};
+use crate::ir::Query;
+use crate::position::Instance;
 use crate::query::Worker;
 use crate::query::run::{Plan, Runner};
-use crate::stack::with_room;
 use crate::syntax::{self, Source, ast};
 use crate::{Error, Outcome, Summary};
 

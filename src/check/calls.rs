@@ -1,14 +1,15 @@
 //! Checks calls of functions and built-ins.
 
 use super::Checker;
-use super::builtin::{Builtin, Fold, Gives, ListFunction, Question, Signature, signature};
 use super::definitions::{Global, Written};
 use super::expression::Lowered;
-use super::ir::{Expr, ExprKind};
-use super::kind::{Kind, Kinds, LIST, NUMBER, POSITION, TRUTH, mismatch};
+use super::kind::Kind;
 use super::scope::needs_coordinates;
-use crate::operations::NumberFunction;
-use crate::problem::{Fallible, Problem, Span, counted};
+use crate::base::operations::NumberFunction;
+use crate::base::problem::{Fallible, Problem, Span, counted};
+use crate::ir::builtin::{Builtin, Fold, Gives, ListFunction, Question, Signature, signature};
+use crate::ir::kinds::{Kinds, LIST, NUMBER, POSITION, TRUTH, mismatch};
+use crate::ir::{Expr, ExprKind};
 use crate::syntax::ast::{self, Argument};
 
 impl<'a> Checker<'a> {
@@ -33,7 +34,7 @@ impl<'a> Checker<'a> {
             }
             (_, Some(signature)) => self.call_builtin(signature, by_place(arguments)?, span),
             _ if name == "self" => Err(needs_coordinates(name, span)),
-            (None, _) if !self.scope.has(name) && !super::builtin::builtin_names().any(|known| known == name) => {
+            (None, _) if !self.scope.has(name) && !crate::ir::builtin::builtin_names().any(|known| known == name) => {
                 Err(self.unknown(name, callee.span, LIST))
             }
             _ => Err(not_callable()),
@@ -142,7 +143,7 @@ fn wanted_elements(builtin: Builtin) -> Kinds {
         Builtin::Fold(Fold::Sum { .. }) => NUMBER | POSITION,
         Builtin::Fold(Fold::Nimsum) | Builtin::List(ListFunction::Mex | ListFunction::Upto) => NUMBER,
         Builtin::Fold(Fold::Any | Fold::All) => TRUTH,
-        _ => super::kind::ANYTHING,
+        _ => crate::ir::kinds::ANYTHING,
     }
 }
 

@@ -3,12 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use super::dependencies::Needs;
-use super::ir::{self, CoordinateKind, Expr, ExprKind, GameId};
-use super::kind::{ANYTHING, Kind, LIST, NUMBER, POSITION, SEQUENCE, TRUTH};
+use super::kind::Kind;
 use super::scope::Scope;
 use super::{Checker, Input, Setting, SettingValue};
-use crate::problem::{Fallible, Problem, Span};
-use crate::stack::with_room;
+use crate::base::problem::{Fallible, Problem, Span};
+use crate::base::stack::with_room;
+use crate::ir::kinds::{ANYTHING, LIST, NUMBER, POSITION, SEQUENCE, TRUTH};
+use crate::ir::{self, CoordinateKind, Expr, ExprKind, GameId};
 use crate::syntax::ast::{self, GameBody, Name, Statement};
 
 /// A definition's index among those of its sort.

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::definitions::{Global, Written};
-use super::ir::{GameId, Query};
 use super::{Checker, SettingValue};
-use crate::problem::{ErrorKind, Fallible, Problem, Span};
+use crate::base::problem::{ErrorKind, Fallible, Problem, Span};
+use crate::ir::{GameId, Query};
 use crate::syntax::ast::{GameBody, Statement};
 use crate::syntax::{Source, bare_tokens, words};
 

@@ -1,12 +1,13 @@
 //! Checks expressions, and works out their kinds.
 
 use super::Checker;
-use super::builtin::{Builtin, ListFunction};
-use super::ir::{Expr, ExprKind, Link, Range, Relation};
-use super::kind::{Kind, Kinds, LIST, NUMBER, POSITION, SEQUENCE, TRUTH, describe};
-use crate::operations::{Comparison, Operator};
-use crate::problem::{Fallible, Problem, Span};
-use crate::stack::with_room;
+use super::kind::Kind;
+use crate::base::operations::{Comparison, Operator};
+use crate::base::problem::{Fallible, Problem, Span};
+use crate::base::stack::with_room;
+use crate::ir::builtin::{Builtin, ListFunction};
+use crate::ir::kinds::{Kinds, LIST, NUMBER, POSITION, SEQUENCE, TRUTH, describe};
+use crate::ir::{Expr, ExprKind, Link, Range, Relation};
 use crate::syntax::ast::{self, Infix};
 
 pub(super) type Lowered = Fallible<(ExprKind, Kind)>;
@@ -34,9 +35,10 @@ impl<'a> Checker<'a> {
                     "to choose a text, write `print \"YES\" if c`; `chars(\"abc\")` is the list of its code points",
                 ));
             }
-            ast::ExprKind::Any => {
-                (ExprKind::Sequence(crate::sequence::Sequence::Arithmetic { start: 1, step: 1 }), Kind::of(SEQUENCE))
-            }
+            ast::ExprKind::Any => (
+                ExprKind::Sequence(crate::base::sequence::Sequence::Arithmetic { start: 1, step: 1 }),
+                Kind::of(SEQUENCE),
+            ),
             ast::ExprKind::Name(name) => self.name(name, span).map(|(expr, kind)| (expr.kind, kind))?,
             ast::ExprKind::Group(inner) => self.lower(inner)?,
             ast::ExprKind::List(items) => self.list(items.iter())?,

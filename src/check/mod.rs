@@ -1,13 +1,11 @@
 //! From syntax to a checked [`ir::Module`]: names, kinds of values, arity, and which rules fit which games.
 //! Nothing is evaluated here.
 
-pub(crate) mod builtin;
 mod calls;
 mod definitions;
 mod dependencies;
 mod expression;
-pub(crate) mod ir;
-pub(crate) mod kind;
+mod kind;
 mod positions;
 mod queries;
 mod rules;
@@ -16,8 +14,9 @@ mod warnings;
 
 use std::collections::{HashMap, HashSet};
 
-use crate::problem::{Fallible, Problem, Span};
-use crate::stack::with_room;
+use crate::base::problem::{Fallible, Problem, Span};
+use crate::base::stack::with_room;
+use crate::ir;
 use crate::syntax::ast;
 use definitions::{Definition, Global};
 pub(crate) use dependencies::{Uses, not_for_misere};

@@ -4,9 +4,10 @@ use super::Checker;
 use super::calls::wrong_arity;
 use super::definitions::Global;
 use super::expression::Lowered;
-use super::ir::{Axis, CoordinateKind, Expr, ExprKind, GameId, GameRef, Layout, Range, Tabulated};
-use super::kind::{ANYTHING, Kind, LIST, NUMBER, POSITION};
-use crate::problem::{Fallible, Problem, Span, counted};
+use super::kind::Kind;
+use crate::base::problem::{Fallible, Problem, Span, counted};
+use crate::ir::kinds::{ANYTHING, LIST, NUMBER, POSITION};
+use crate::ir::{Axis, CoordinateKind, Expr, ExprKind, GameId, GameRef, Layout, Range, Tabulated};
 use crate::syntax::ast::{self, Argument, Infix};
 use crate::syntax::words;
 

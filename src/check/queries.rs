@@ -1,13 +1,14 @@
 //! Checks queries, and supplies the default tables of a file that has none.
 
 use super::Checker;
-use super::builtin::{Builtin, Question};
-use super::ir::{Ask, Clause, CoordinateKind, Expr, ExprKind, Layout, Query, Relation, Slot};
-use super::kind::{ANYTHING, Kind, NUMBER, POSITION, TRUTH};
+use super::kind::Kind;
 use super::positions::has_default_axes;
 use super::scope::{Scope, loop_slots};
-use crate::operations::Comparison;
-use crate::problem::{ErrorKind, Fallible, Problem, Span};
+use crate::base::operations::Comparison;
+use crate::base::problem::{ErrorKind, Fallible, Problem, Span};
+use crate::ir::builtin::{Builtin, Question};
+use crate::ir::kinds::{ANYTHING, NUMBER, POSITION, TRUTH};
+use crate::ir::{Ask, Clause, CoordinateKind, Expr, ExprKind, Layout, Query, Relation, Slot};
 use crate::syntax::ast::{self, Statement};
 
 impl<'a> Checker<'a> {

@@ -1,16 +1,17 @@
 //! Checks that each rule fits its game, and lowers `take`, `split` and codes to one core rule.
 
-use super::builtin::Builtin;
-use super::ir::{Action, Clause, CoordinateKind, Expr, ExprKind, Game, Heaps, Layout, Pattern, Rule, Slot, Take};
-use super::kind::{Kind, LIST, NUMBER, POSITION, SEQUENCE, TRUTH};
+use super::kind::Kind;
 use super::{Checker, warnings};
-use crate::operations::Sizes;
-use crate::problem::{Fallible, Problem, Span, counted};
-use crate::sequence::Sequence;
+use crate::base::operations::Sizes;
+use crate::base::problem::{Fallible, Problem, Span, counted};
+use crate::base::sequence::Sequence;
+use crate::ir::builtin::Builtin;
+use crate::ir::kinds::{LIST, NUMBER, POSITION, SEQUENCE, TRUTH};
+use crate::ir::{Action, Clause, CoordinateKind, Expr, ExprKind, Game, Heaps, Layout, Pattern, Rule, Slot, Take};
 use crate::syntax::ast::{self, HeapCount, Statement};
 use crate::syntax::words;
 
-const NUMBERS: super::kind::Kinds = NUMBER | LIST | SEQUENCE;
+const NUMBERS: crate::ir::kinds::Kinds = NUMBER | LIST | SEQUENCE;
 
 impl<'a> Checker<'a> {
     pub(super) fn rules(

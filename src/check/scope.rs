@@ -4,13 +4,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Checker;
-use super::builtin::{builtin_names, signature};
 use super::definitions::{Global, defined_twice};
 use super::dependencies::Needs;
-use super::ir::{Clause, Expr, ExprKind, GameId, Pattern, Slot};
-use super::kind::{Kind, LIST, NUMBER, SEQUENCE, TRUTH};
-use crate::problem::{Fallible, Problem, Span};
-use crate::sequence::Sequence;
+use super::kind::Kind;
+use crate::base::problem::{Fallible, Problem, Span};
+use crate::base::sequence::Sequence;
+use crate::ir::builtin::{builtin_names, signature};
+use crate::ir::kinds::{LIST, NUMBER, SEQUENCE, TRUTH};
+use crate::ir::{Clause, Expr, ExprKind, GameId, Pattern, Slot};
 use crate::syntax::{ast, words};
 
 #[derive(Default)]
@@ -197,7 +198,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `used_as` is `NUMBER` for a plain name, and anything else before brackets.
-    pub(super) fn unknown(&self, name: &str, span: Span, used_as: super::kind::Kinds) -> Problem {
+    pub(super) fn unknown(&self, name: &str, span: Span, used_as: crate::ir::kinds::Kinds) -> Problem {
         let locals = self.scope.locals.iter().map(|local| local.name);
         let words = ["both", "true", "false", "not", "heap"];
         let candidates =

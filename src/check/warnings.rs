@@ -1,9 +1,9 @@
 //! Rules that are valid but rarely meant.
 
-use super::ir::{Action, Clause, Rule};
 use super::scope::loop_slots;
-use crate::operations::Comparison;
-use crate::problem::Problem;
+use crate::base::operations::Comparison;
+use crate::base::problem::Problem;
+use crate::ir::{Action, Clause, Rule};
 use crate::syntax::ast::{self, ExprKind, Infix, Relation};
 
 pub(super) fn ordering_where(game: &ast::Game) -> Option<Problem> {
@@ -53,7 +53,7 @@ pub(super) fn outside_the_loop(rule: &Rule) -> Vec<Problem> {
         }
     }
     let fixed = items.iter().filter(|item| !item.reads(|slot| varying.contains(&slot)));
-    let warn = |item: &super::ir::Expr| {
+    let warn = |item: &crate::ir::Expr| {
         Problem::invalid(
             item.span,
             format!("this {noun} uses no `for` variable, yet it disappears when the loop is empty"),

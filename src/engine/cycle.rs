@@ -1,7 +1,8 @@
 //! The error for a game in which play can return to a position.
 
-use crate::interp::{Instance, World};
-use crate::problem::{Problem, counted};
+use crate::base::problem::{Problem, counted};
+use crate::interp::World;
+use crate::position::Instance;
 
 /// How many positions are shown from each end of a long cycle.
 const ENDS_SHOWN: usize = 4;

@@ -7,10 +7,10 @@ use super::Engine;
 use super::dense::Point;
 use super::direct::volume;
 use super::memo::Memo;
-use crate::budget::Budget;
-use crate::check::ir::Layout;
-use crate::interp::{Keep, Part};
-use crate::problem::{ErrorKind, Fallible, Problem};
+use crate::base::budget::Budget;
+use crate::base::problem::{ErrorKind, Fallible, Problem};
+use crate::ir::Layout;
+use crate::position::{Keep, Part};
 use crate::shape::{Analysis, Shape};
 
 /// A search is judged once it has discovered this many positions, and again whenever it has grown eightfold.

@@ -6,8 +6,8 @@ use super::direct::Method;
 use super::memo::{Memo, Node, Status};
 use super::store::Keeping;
 use super::{Engine, Oracle};
-use crate::interp::{Instance, Part};
-use crate::problem::Fallible;
+use crate::base::problem::Fallible;
+use crate::position::{Instance, Part};
 use crate::shape::Analysis;
 
 /// Idle tables are dropped once they hold this much, or an eighth of the memory limit.

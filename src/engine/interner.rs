@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash};
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// The index is in pieces so that growing one is too quick to hold up a cancellation.
 const SHARDS: usize = 256;

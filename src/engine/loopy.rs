@@ -5,8 +5,8 @@ use hashbrown::HashSet;
 use super::part_ids::{MANY_PARTS, NOTHING, PartIds};
 use super::retrograde::{Graph, Labels, ProgressKey};
 use super::{Engine, Grundy};
-use crate::interp::{Flow, Keep, Part, Position};
-use crate::problem::Fallible;
+use crate::base::problem::Fallible;
+use crate::position::{Flow, Keep, Part, Position};
 
 /// A part's number is its node. Between questions, every node is labelled.
 #[derive(Default)]

@@ -29,10 +29,11 @@ mod store;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::budget::Budget;
-use crate::check::ir::GameId;
-use crate::interp::{Instance, Interp, Part, Position, World};
-use crate::problem::{Fallible, Problem};
+use crate::base::budget::Budget;
+use crate::base::problem::{Fallible, Problem};
+use crate::interp::{Interp, World};
+use crate::ir::GameId;
+use crate::position::{Instance, Part, Position};
 use crate::shape::{self, Analysis};
 use games::{Games, Known};
 pub use grundy::{Grundy, Winner};

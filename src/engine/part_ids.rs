@@ -5,8 +5,9 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::interner::Interner;
-use crate::budget::{Budget, Stop};
-use crate::interp::{Instance, Part, World};
+use crate::base::budget::{Budget, Stop};
+use crate::interp::World;
+use crate::position::{Instance, Part};
 
 /// The number that no part gets, which stands for the empty position.
 pub(super) const NOTHING: u32 = 0;

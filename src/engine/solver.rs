@@ -1,9 +1,10 @@
 //! The built-ins that ask the engine.
 
 use super::{Engine, Grundy, Winner};
-use crate::check::builtin::Question;
-use crate::interp::{Part, Position, Solver, Value};
-use crate::problem::{Fallible, Problem};
+use crate::base::problem::{Fallible, Problem};
+use crate::interp::Solver;
+use crate::ir::builtin::Question;
+use crate::position::{Part, Position, Value};
 
 impl Solver for Engine {
     #[inline]

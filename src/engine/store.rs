@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Config;
-use crate::interp::Instance;
+use crate::position::Instance;
 
 /// A table that took less is quicker to compute again than to keep.
 const WORTH_KEEPING: Duration = Duration::from_millis(300);

@@ -7,8 +7,8 @@ use super::builtins::Builtin::{self, *};
 use super::expr::{Expr, Head, Op, number, variable};
 use super::library;
 use super::table::{Table, scatter};
-use crate::budget::{Meter, Stop};
-use crate::numbers::{self, Number};
+use crate::base::budget::{Meter, Stop};
+use crate::base::numbers::{self, Number};
 
 pub(super) const PROBES: usize = 32;
 /// The first probes lie away from the table's edges. The rest only keep terms apart.

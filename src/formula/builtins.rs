@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::Language;
 use super::expr::{Expr, Head};
-use crate::numbers::{self, Number, Undefined};
+use crate::base::numbers::{self, Number, Undefined};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Builtin {

@@ -16,7 +16,7 @@ use super::families::recurrence;
 use super::operators::choose;
 use super::search::{Round, Search};
 use super::table::scatter;
-use crate::budget::Stop;
+use crate::base::budget::Stop;
 
 const MAX_CASES: usize = 5;
 const ATTEMPTS: usize = 3;

@@ -7,7 +7,7 @@ use super::Kind;
 use super::bank::{Bank, INNER_PROBES, JOINS, Join, UNDEFINED, fingerprint};
 use super::expr::{Expr, Op};
 use super::search::{Round, Search};
-use crate::budget::Stop;
+use crate::base::budget::Stop;
 
 /// With few distinct probes, matches are too many to verify, and worth little.
 const MAX_MATCHES: usize = 3_000;

@@ -7,7 +7,7 @@ use super::builtins::Builtin;
 use super::expr::{Expr, Op, number, variable};
 use super::families::beatty;
 use super::search::Search;
-use crate::budget::Stop;
+use crate::base::budget::Stop;
 
 pub(super) const STUDIED_ROWS: usize = 256;
 /// How many of the first terms are compared with each other, and tested for their kind of number.

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::expr::{Expr, Head, Op};
-use crate::numbers::{self, Number, Undefined};
+use crate::base::numbers::{self, Number, Undefined};
 
 /// Recurrences shrink their arguments quickly, so a deeper one is taken to be endless.
 const MAX_CALL_DEPTH: usize = 200;

@@ -20,7 +20,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use expr::{Expr, Function, Head, variable};
 use search::Effort;
 use table::{Cell, Table};

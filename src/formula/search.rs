@@ -6,8 +6,8 @@ use super::bank::Bank;
 use super::expr::Expr;
 use super::table::{Point, Table, scatter};
 use super::{cases, combine, families};
-use crate::budget::{Meter, Stop};
-use crate::numbers::Undefined;
+use crate::base::budget::{Meter, Stop};
+use crate::base::numbers::Undefined;
 
 /// A formula must say in fewer bits what the table says, at about this price for a symbol.
 const BITS_PER_SYMBOL: f64 = 3.0;

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::Kind;
 use super::expr::{Expr, Function, number, truth, variable};
-use crate::budget::{Meter, Stop};
+use crate::base::budget::{Meter, Stop};
 
 /// The most rows that formulas are fitted on.
 const MAX_FITTED: usize = 100_000;

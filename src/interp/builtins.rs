@@ -4,16 +4,16 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use super::eval::{located, place_in, require_comparable};
-use super::value::ListRef;
-use super::{GO_ON, Interp, Part, Position, Progression, Value, combinatorics};
+use super::{GO_ON, Interp, combinatorics};
+use crate::base::numbers;
+use crate::base::operations::NumberFunction;
+use crate::base::problem::{Fallible, Problem, Span};
+use crate::base::sequence::Sequence;
 use crate::check::bad_code_digit;
-use crate::check::builtin::{Builtin, Fold, ListFunction, Question};
-use crate::check::ir::{Expr, ExprKind};
-use crate::check::kind::{LIST, NUMBER, POSITION, SEQUENCE};
-use crate::numbers;
-use crate::operations::NumberFunction;
-use crate::problem::{Fallible, Problem, Span};
-use crate::sequence::Sequence;
+use crate::ir::builtin::{Builtin, Fold, ListFunction, Question};
+use crate::ir::kinds::{LIST, NUMBER, POSITION, SEQUENCE};
+use crate::ir::{Expr, ExprKind};
+use crate::position::{ListRef, Part, Position, Progression, Value};
 
 /// What factoring one number costs at worst, in the meter's steps.
 const FACTORING_STEPS: u64 = 256;

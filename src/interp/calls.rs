@@ -3,10 +3,11 @@
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::{Interp, Value};
-use crate::check::ir::{Expr, Function};
-use crate::problem::{Fallible, Problem, Span};
-use crate::stack::with_room;
+use super::Interp;
+use crate::base::problem::{Fallible, Problem, Span};
+use crate::base::stack::with_room;
+use crate::ir::{Expr, Function};
+use crate::position::Value;
 
 const MAX_CALLS: usize = 1_000_000;
 

@@ -1,9 +1,10 @@
 //! Subsets, combinations and partitions: as lists, and one at a time.
 
-use super::{Flow, GO_ON, Value, proceed};
-use crate::budget::Meter;
-use crate::numbers;
-use crate::problem::{Fallible, Problem};
+use super::{GO_ON, proceed};
+use crate::base::budget::Meter;
+use crate::base::numbers;
+use crate::base::problem::{Fallible, Problem};
+use crate::position::{Flow, Value};
 
 /// Refuses `count` lists of about `len` elements if they would not fit.
 fn require_lists(count: u128, len: usize, meter: &Meter) -> Fallible<()> {

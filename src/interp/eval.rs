@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
-use super::value::ListRef;
-use super::{Interp, Position, Progression, Value};
-use crate::check::ir::{Expr, ExprKind, Link, Range, Relation};
-use crate::check::kind::{LIST, SEQUENCE};
+use super::Interp;
+use crate::base::numbers::{self, Number};
+use crate::base::operations::{Comparison, Operator};
+use crate::base::problem::{Fallible, Problem, Span, counted};
+use crate::base::sequence::Sequence;
 use crate::check::{cannot_combine, cannot_compare};
-use crate::numbers::{self, Number};
-use crate::operations::{Comparison, Operator};
-use crate::problem::{Fallible, Problem, Span, counted};
-use crate::sequence::Sequence;
+use crate::ir::kinds::{LIST, SEQUENCE};
+use crate::ir::{Expr, ExprKind, Link, Range, Relation};
+use crate::position::{ListRef, Position, Progression, Value};
 
 #[inline]
 pub(super) fn located(result: Number, span: Span) -> Fallible<i64> {

@@ -1,8 +1,9 @@
 //! Clauses, patterns, and walking a list without storing it.
 
-use super::{Flow, GO_ON, Interp, Value, proceed};
-use crate::check::ir::{Clause, Expr, ExprKind, Pattern};
-use crate::problem::{Fallible, Problem, counted};
+use super::{GO_ON, Interp, proceed};
+use crate::base::problem::{Fallible, Problem, counted};
+use crate::ir::{Clause, Expr, ExprKind, Pattern};
+use crate::position::{Flow, Value};
 
 impl Interp {
     /// Runs the body for each binding of the clauses, with their variables set in the current frame.
@@ -61,7 +62,7 @@ impl Interp {
         Ok(())
     }
 
-    fn take_apart(&mut self, parts: &[Pattern], value: &Value, span: crate::problem::Span) -> Fallible<()> {
+    fn take_apart(&mut self, parts: &[Pattern], value: &Value, span: crate::base::problem::Span) -> Fallible<()> {
         let list = value.require_list(span)?;
         if list.len() != parts.len() as u64 {
             let message = format!(

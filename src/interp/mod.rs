@@ -5,30 +5,23 @@ mod builtins;
 mod calls;
 mod combinatorics;
 mod eval;
-mod instance;
 mod loops;
-mod position;
 mod positions;
 mod successors;
 mod take;
 mod unboxed;
-mod value;
+mod world;
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use crate::budget::{Budget, Meter};
-use crate::check::builtin::Question;
-use crate::check::ir::{Expr, Slot};
-use crate::problem::Fallible;
-pub(crate) use instance::{Instance, World};
-pub(crate) use position::{Part, Position};
-pub(crate) use successors::Keep;
-pub(crate) use value::{Progression, Value};
-
-/// Whether a loop goes on.
-pub(crate) type Flow = ControlFlow<()>;
+use crate::base::budget::{Budget, Meter};
+use crate::base::problem::Fallible;
+use crate::ir::builtin::Question;
+use crate::ir::{Expr, Slot};
+use crate::position::{Flow, Instance, Part, Position, Value};
+pub(crate) use world::World;
 const GO_ON: Fallible<Flow> = Ok(ControlFlow::Continue(()));
 
 /// Leaves the enclosing loop and function if a body asks to stop.

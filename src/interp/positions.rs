@@ -2,14 +2,13 @@
 
 use std::rc::Rc;
 
-use super::position::{CLOSE, OPEN};
-use super::value::ListRef;
-use super::{GO_ON, Instance, Interp, Part, Position, Value};
-use crate::check::builtin::{Builtin, Fold};
-use crate::check::ir::{CoordinateKind, Expr, ExprKind, GameId, GameRef, Layout};
-use crate::check::kind::{ANYTHING, LIST, NUMBER, POSITION};
-use crate::operations::Operator;
-use crate::problem::{Fallible, Problem, Span};
+use super::{GO_ON, Interp};
+use crate::base::operations::Operator;
+use crate::base::problem::{Fallible, Problem, Span};
+use crate::ir::builtin::{Builtin, Fold};
+use crate::ir::kinds::{ANYTHING, LIST, NUMBER, POSITION};
+use crate::ir::{CoordinateKind, Expr, ExprKind, GameId, GameRef, Layout};
+use crate::position::{CLOSE, Instance, ListRef, OPEN, Part, Position, Value};
 
 /// Whether the text alone shows that this gives a position.
 fn is_written_position(expr: &Expr) -> bool {

@@ -2,21 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use super::{Flow, GO_ON, Interp, Part, Position, Value, proceed};
-use crate::check::ir::{Action, Game, Layout, Rule};
+use super::{GO_ON, Interp, proceed};
+use crate::base::problem::{Fallible, Problem, Span};
 use crate::check::{LOOPY_SUM, loopy_mismatch};
-use crate::problem::{Fallible, Problem, Span};
-
-/// Which of the rules' targets the sink gets.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Keep {
-    /// Every move.
-    Legal,
-    /// The moves that count for the mex: not those that hand over a part that wins at once.
-    Safe,
-    /// Only the targets that are no moves, as they do not exist.
-    Dropped,
-}
+use crate::ir::{Action, Game, Layout, Rule};
+use crate::position::{Flow, Keep, Part, Position, Value};
 
 /// The generation of one position's options.
 pub(super) struct Generation<'a> {

@@ -5,15 +5,15 @@ use std::ops::RangeInclusive;
 use smallvec::SmallVec;
 
 use super::combinatorics::{each_choice, each_partition};
-use super::position::{CLOSE, OPEN};
 use super::successors::Generation;
-use super::{Flow, GO_ON, Interp, Part, Progression, Value, proceed};
-use crate::check::ir::{CoordinateKind, Expr, ExprKind, Heaps, Layout, Rule, Take};
-use crate::check::kind::{LIST, NUMBER, SEQUENCE};
+use super::{GO_ON, Interp, proceed};
+use crate::base::operations::Sizes;
+use crate::base::problem::{Fallible, Problem, Span};
+use crate::base::sequence::Sequence;
 use crate::check::too_many_heaps;
-use crate::operations::Sizes;
-use crate::problem::{Fallible, Problem, Span};
-use crate::sequence::Sequence;
+use crate::ir::kinds::{LIST, NUMBER, SEQUENCE};
+use crate::ir::{CoordinateKind, Expr, ExprKind, Heaps, Layout, Rule, Take};
+use crate::position::{CLOSE, Flow, OPEN, Part, Progression, Value};
 
 type Visit<'a> = &'a mut dyn FnMut(&mut Interp, i64) -> Fallible<Flow>;
 /// Places in a part's key.
@@ -211,7 +211,7 @@ impl Interp {
             generation.option.push(Part { instance, at: &[rest / count] }, count);
             return self.offer(generation);
         }
-        self.budget().require(count as u128, super::Position::BYTES_PER_TERM)?;
+        self.budget().require(count as u128, crate::position::Position::BYTES_PER_TERM)?;
         each_partition(rest, count as usize, (sizes == Sizes::Unequal).into(), &mut |heaps| {
             heaps.chunks(1).for_each(|at| generation.option.push(Part { instance, at }, 1));
             self.offer(generation)

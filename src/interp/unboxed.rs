@@ -3,11 +3,12 @@
 //! They work in registers and in the key under construction, and never make a [`Value`]. At anything else, an error
 //! included, they give `None` and the general evaluator starts afresh, so that errors have one source.
 
-use super::{Interp, Part, Value};
-use crate::check::builtin::{Builtin, Fold, ListFunction, Question};
-use crate::check::ir::{Clause, Expr, ExprKind, GameRef, Pattern, Range, Relation, Slot};
-use crate::numbers;
-use crate::operations::{NumberFunction, Operator};
+use super::Interp;
+use crate::base::numbers;
+use crate::base::operations::{NumberFunction, Operator};
+use crate::ir::builtin::{Builtin, Fold, ListFunction, Question};
+use crate::ir::{Clause, Expr, ExprKind, GameRef, Pattern, Range, Relation, Slot};
+use crate::position::{Part, Value};
 
 /// A longer list is left to the general evaluator, which heeds the budget.
 const LONGEST: usize = 1 << 10;

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use super::Worker;
 use super::results::{Axis, Members};
-use crate::check::ir::{ExprKind, Slot, Tabulated};
-use crate::check::kind;
+use crate::base::problem::{Fallible, Problem};
 use crate::engine::Grundy;
-use crate::interp::{Instance, Interp, Part, Position, Progression, Value};
-use crate::problem::{Fallible, Problem};
+use crate::interp::Interp;
+use crate::ir::{ExprKind, Slot, Tabulated, kinds};
+use crate::position::{Instance, Part, Position, Progression, Value};
 
 /// Cells are copied from a dense table in stretches that stay in the cache.
 const STRETCH: u64 = 1 << 14;
@@ -51,7 +51,7 @@ impl<'a> Axes<'a> {
                 }
                 Value::Range(range) => Members::Range(*range),
                 Value::List(items) => Members::List(items.iter().map(|item| item.int(span)).collect::<Fallible<_>>()?),
-                other => return Err(other.instead_of(kind::NUMBER | kind::LIST, span)),
+                other => return Err(other.instead_of(kinds::NUMBER | kinds::LIST, span)),
             };
             axes.push(Axis { name: axis.name.clone(), members });
             slots.push(axis.slot);

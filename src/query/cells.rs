@@ -1,6 +1,6 @@
 //! The cells of a table, packed in the narrowest width that holds them all.
 
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::engine::Grundy;
 
 /// A number is stored after the codes of the other kinds of cell.

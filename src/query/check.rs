@@ -1,11 +1,11 @@
 //! `check`: whether a condition holds for every binding.
 
-use super::Worker;
-use super::datum;
 use super::results::{Check, Counterexample, Datum};
-use crate::check::ir::{Expr, ExprKind, Query, Relation};
-use crate::interp::{Flow, Interp};
-use crate::problem::{Fallible, Problem, Span};
+use super::{Worker, datum};
+use crate::base::problem::{Fallible, Problem, Span};
+use crate::interp::Interp;
+use crate::ir::{Expr, ExprKind, Query, Relation};
+use crate::position::Flow;
 
 pub(super) fn run(worker: &mut Worker, query: &Query, condition: &Expr) -> Fallible<Check> {
     run_and_record(worker, query, condition, &mut |_| Ok(()))

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use super::results::Bindings;
-use crate::budget::{Budget, Stop};
-use crate::check::ir::Query;
-use crate::interp::{Interp, Value};
+use crate::base::budget::{Budget, Stop};
+use crate::interp::Interp;
+use crate::ir::Query;
+use crate::position::Value;
 
 /// A longer range is given by its ends.
 const LONGEST_RANGE_LISTED: u64 = 1 << 26;

@@ -8,9 +8,10 @@ use hashbrown::{HashMap, HashSet};
 use super::Worker;
 use super::results::{Basis, Explained, Explanation};
 use super::solve::solve_keeping_moves;
+use crate::base::problem::Fallible;
 use crate::engine::{Engine, Grundy};
-use crate::interp::{Keep, Part, Position, Solver};
-use crate::problem::Fallible;
+use crate::interp::Solver;
+use crate::position::{Keep, Part, Position};
 
 const MAX_OPTIONS_SHOWN: usize = 40;
 const MAX_DROPPED_SHOWN: usize = 10;

@@ -5,11 +5,11 @@ use hashbrown::HashSet;
 use super::Worker;
 use super::axes::{Axes, Stretch};
 use super::results::{Axis, Guess, Guessed};
-use crate::check::ir::{Query, Slot, Tabulated};
+use crate::base::problem::{Fallible, Problem};
 use crate::engine::Grundy;
 use crate::formula::{self, Row, Sample};
-use crate::interp::{Flow, Value};
-use crate::problem::{Fallible, Problem};
+use crate::ir::{Query, Slot, Tabulated};
+use crate::position::{Flow, Value};
 
 /// What the first binding fixes for all the others.
 struct Columns {

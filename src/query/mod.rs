@@ -27,11 +27,12 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::budget::Budget;
-use crate::check::ir::{Module, Query};
+use crate::base::budget::Budget;
+use crate::base::problem::Fallible;
 use crate::engine::{Config, Engine};
-use crate::interp::{Flow, Interp, World};
-use crate::problem::Fallible;
+use crate::interp::{Interp, World};
+use crate::ir::{Module, Query};
+use crate::position::Flow;
 
 /// An interpreter for queries, and the engine that answers them. It stays on one thread.
 pub(crate) struct Worker {

@@ -13,11 +13,11 @@ use std::time::Duration;
 use super::Worker;
 use super::results::Outcome;
 use super::survey::{Sink, Survey};
-use crate::budget::Budget;
+use crate::base::budget::Budget;
+use crate::base::problem::Fallible;
+use crate::base::stack::with_room;
 use crate::engine::Config;
-use crate::interp::Flow;
-use crate::problem::Fallible;
-use crate::stack::with_room;
+use crate::position::Flow;
 
 /// A survey that ends within this time starts no thread.
 const TRIAL_TIME: Duration = Duration::from_millis(3);

@@ -5,10 +5,10 @@ use std::sync::Arc;
 pub(crate) use super::cells::{Cell, Cells};
 pub(crate) use super::datum::Datum;
 pub(crate) use super::sum_text::SumText;
+use crate::base::problem::Span;
 use crate::engine::{Grundy, PeriodSearch};
 use crate::formula::{Formula, Language};
-use crate::interp::Progression;
-use crate::problem::Span;
+use crate::position::Progression;
 use crate::syntax::Source;
 
 /// One result of one query. A [`Reporter`](crate::Reporter) writes it out.

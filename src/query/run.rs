@@ -8,11 +8,11 @@ use super::assume::Assumptions;
 use super::results::{Answer, Origin, Outcome};
 use super::survey::{Sink, Survey};
 use super::{Worker, check, guess, parallel};
-use crate::budget::Budget;
-use crate::check::ir::{Ask, Module};
+use crate::base::budget::Budget;
+use crate::base::problem::Fallible;
 use crate::engine::Config;
-use crate::interp::Flow;
-use crate::problem::Fallible;
+use crate::ir::{Ask, Module};
+use crate::position::Flow;
 use crate::syntax::Source;
 
 /// It is given `None` at the end of each query.

@@ -2,9 +2,10 @@
 
 use super::results::{Answer, Datum, PeriodAnswer};
 use super::{Worker, count, explain, solve, table};
-use crate::check::ir::{Ask, Expr, ExprKind, GameRef, Query};
-use crate::interp::{Interp, Position};
-use crate::problem::{Fallible, Problem};
+use crate::base::problem::{Fallible, Problem};
+use crate::interp::Interp;
+use crate::ir::{Ask, Expr, ExprKind, GameRef, Query};
+use crate::position::Position;
 
 const DEFAULT_LAST_HEAP: u64 = 100_000;
 

@@ -3,9 +3,9 @@
 use super::Worker;
 use super::results::{Solution, SumText, WinningMove};
 use super::wording::wording;
+use crate::base::problem::Fallible;
 use crate::engine::{Grundy, Move};
-use crate::interp::Position;
-use crate::problem::Fallible;
+use crate::position::Position;
 
 pub(crate) fn solve(worker: &mut Worker, position: &Position, misere: bool, max_moves: usize) -> Fallible<Solution> {
     Ok(solve_keeping_moves(worker, position, misere, max_moves)?.0)

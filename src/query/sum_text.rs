@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use crate::budget::{Budget, Stop};
-use crate::check::ir::Layout;
-use crate::interp::{Part, Position};
+use crate::base::budget::{Budget, Stop};
+use crate::ir::Layout;
+use crate::position::{Part, Position};
 
 /// More copies than this are shown as `k * p`.
 const MAX_COPIES_SHOWN: u128 = 100;

@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 
 use super::results::{Origin, Outcome};
 use super::{Worker, datum, single};
-use crate::budget::Budget;
-use crate::check::ir::{Ask, Clause, Module, Query};
+use crate::base::budget::Budget;
+use crate::base::problem::Fallible;
 use crate::engine::Config;
-use crate::interp::{Flow, Solver};
-use crate::problem::Fallible;
+use crate::interp::Solver;
+use crate::ir::{Ask, Clause, Module, Query};
+use crate::position::Flow;
 
 /// A survey that lasts longer than this counts its bindings, to show its progress through them.
 const QUIET_TIME: Duration = Duration::from_millis(200);

@@ -7,10 +7,10 @@ use hashbrown::HashSet;
 use super::axes::{Axes, Stretch};
 use super::results::{Cells, Losing, Table};
 use super::{Worker, table_text};
-use crate::check::ir::{Query, Tabulated};
+use crate::base::problem::Fallible;
 use crate::engine::{Engine, Grundy, Winner};
-use crate::interp::Position;
-use crate::problem::Fallible;
+use crate::ir::{Query, Tabulated};
+use crate::position::Position;
 
 pub(crate) fn table(worker: &mut Worker, query: &Query, tabulated: &Tabulated) -> Fallible<Table> {
     let axes = Axes::evaluate(&mut worker.interp, tabulated, &query.variables)?;

@@ -2,10 +2,11 @@
 
 use super::axes::Axes;
 use super::results::{Datum, Members};
-use crate::check::ir::{Expr, ExprKind};
-use crate::interp::{Interp, Value};
-use crate::operations::Operator;
-use crate::problem::Fallible;
+use crate::base::operations::Operator;
+use crate::base::problem::Fallible;
+use crate::interp::Interp;
+use crate::ir::{Expr, ExprKind};
+use crate::position::Value;
 
 /// The frame must still be the one that the axes were evaluated in.
 pub(crate) fn position(interp: &mut Interp, axes: &Axes) -> Fallible<String> {

@@ -1,7 +1,7 @@
 //! A move in a player's words.
 
-use crate::check::ir::{Action, CoordinateKind, Heaps, Layout, Module};
-use crate::interp::{Part, Position, Value};
+use crate::ir::{Action, CoordinateKind, Heaps, Layout, Module};
+use crate::position::{Part, Position, Value};
 
 /// More heaps than this do not read well as a sentence.
 const MAX_HEAPS_NAMED: usize = 8;

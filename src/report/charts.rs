@@ -4,7 +4,7 @@ use super::Error;
 use super::format::unsuited;
 use super::plot::{self, Chart, Mark, PlotAxis};
 use super::text::phrases;
-use crate::problem::{ErrorKind, Problem};
+use crate::base::problem::{ErrorKind, Problem};
 use crate::query::results::{Answer, Axis, Cell, Outcome};
 
 /// A picture grows by one panel for each table.

@@ -6,7 +6,7 @@ use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, Se
 
 use super::excerpt::Excerpt;
 use super::terminal::{printable, shortened};
-use crate::problem::{ErrorKind, Problem};
+use crate::base::problem::{ErrorKind, Problem};
 use crate::syntax::Source;
 
 /// Messages quote names and values, which can be of any length.

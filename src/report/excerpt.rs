@@ -8,7 +8,7 @@ use std::ops::Range;
 use miette::{MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
 use super::terminal::printable;
-use crate::problem::Span;
+use crate::base::problem::Span;
 use crate::syntax::Source;
 
 /// How many characters are shown before the cause, of it, and after it.

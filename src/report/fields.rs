@@ -154,7 +154,7 @@ impl Serialize for Field<'_> {
             Self::Datum(Datum::Int(number)) => serializer.serialize_i64(*number),
             Self::Datum(Datum::Numbers(numbers)) => serializer.collect_seq(numbers),
             Self::Datum(Datum::List(items)) => {
-                crate::stack::with_room(|| serializer.collect_seq(items.iter().map(Field::Datum)))
+                crate::base::stack::with_room(|| serializer.collect_seq(items.iter().map(Field::Datum)))
             }
             Self::Datum(Datum::Label(text) | Datum::Written(text)) => serializer.serialize_str(text),
         }

@@ -2,8 +2,8 @@
 
 use super::{Error, Language};
 use crate::Program;
-use crate::check::ir::{Ask, Query};
-use crate::problem::{ErrorKind, Problem};
+use crate::base::problem::{ErrorKind, Problem};
+use crate::ir::{Ask, Query};
 use crate::query::results::Outcome;
 
 /// How results are written.

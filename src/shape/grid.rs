@@ -1,10 +1,10 @@
 //! Reads the rules of a game on several coordinates as lines and single steps.
 
-use super::evaluate::Evaluator;
-use super::flat::{FlatGame, FlatRule, Piece, Step, Target, Term};
-use super::forms::Affine;
+use super::GridRules;
+use super::affine::Affine;
 use super::regions::{self, Bounds, Region};
-use super::{GridRules, Reason};
+use crate::flat::evaluate::Evaluator;
+use crate::flat::{FlatGame, FlatRule, Piece, Reason, Step, Target, Term};
 
 const MOST_STEPS: usize = 256;
 /// A longer step would fit in no table.

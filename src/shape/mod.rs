@@ -1,51 +1,38 @@
 //! Describes a game, with its arguments filled in, as one of a few shapes. Nothing here computes a value.
 //!
-//! The rules are first flattened to whole-number terms and loops ([`flat`]). The shape is then read from the options
+//! The rules are first flattened to whole-number terms and loops ([`crate::flat`]). The shape is then read from the options
 //! that those allow, so that every spelling of a game gets the same one. Whatever is doubtful is general.
 
-mod evaluate;
-pub(crate) mod flat;
-mod flatten;
-mod forms;
+mod affine;
 mod grid;
 mod heap;
 mod regions;
 mod rules;
-mod terms;
 #[cfg(test)]
 mod tests;
 
 use std::rc::Rc;
 use std::time::Duration;
 
-use crate::interp::{Instance, Interp};
-use crate::problem::Fallible;
-use crate::stack;
-use evaluate::Evaluator;
-use flat::FlatGame;
+use crate::base::problem::Fallible;
+use crate::base::stack;
+use crate::flat::evaluate::Evaluator;
+use crate::flat::{FlatGame, Outside, Reason, lower};
+use crate::interp::Interp;
+use crate::position::Instance;
 pub(crate) use heap::HeapShape;
 pub(crate) use rules::{GridRules, HeapRules, Leaves, Take};
 
-/// Why a game has no flat form or no shape, as a clause about the game.
-type Reason = &'static str;
-
 pub(crate) struct Analysis {
     pub flat: Option<FlatGame>,
-    /// What each [`flat::Term::Outside`] calls.
+    /// What each [`crate::flat::Term::Outside`] calls.
     #[cfg_attr(not(feature = "jit"), allow(dead_code, reason = "only compiled rules call out"))]
     pub outside: Vec<Outside>,
-    /// The other games that a [`flat::Piece::Part`] may name.
+    /// The other games that a [`crate::flat::Piece::Part`] may name.
     #[cfg_attr(not(feature = "jit"), allow(dead_code, reason = "only compiled rules call out"))]
     pub others: Vec<Rc<Instance>>,
     pub shape: Shape,
     pub why_general: Option<String>,
-}
-
-/// A function of the module, to be called with whole numbers.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Outside {
-    pub function: usize,
-    pub gives_truth: bool,
 }
 
 pub(crate) enum Shape {
@@ -61,7 +48,7 @@ const FLATTENING_TIME: Duration = Duration::from_secs(2);
 pub(crate) fn analyse(interp: &mut Interp, game: &Rc<Instance>) -> Fallible<Analysis> {
     let budget = interp.budget().clone();
     interp.set_budget(&budget.briefly(FLATTENING_TIME));
-    let flattened = stack::with_room(|| flatten::flatten(interp, game));
+    let flattened = stack::with_room(|| lower::flatten(interp, game));
     interp.set_budget(&budget);
     let analysis = stack::with_room(|| match flattened {
         Ok((flat, outside, others)) => {

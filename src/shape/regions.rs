@@ -4,11 +4,11 @@
 
 use hashbrown::HashMap;
 
-use super::evaluate::Evaluator;
-use super::flat::{Source, Step, Term, Var};
-use super::forms::{Affine, Cases, Form, always, both, either};
-use crate::interp::Progression;
-use crate::operations::{Comparison, NumberFunction, Operator};
+use super::affine::{Affine, Cases, Form, always, both, either};
+use crate::base::operations::{Comparison, NumberFunction, Operator};
+use crate::flat::evaluate::Evaluator;
+use crate::flat::{Source, Step, Term, Var};
+use crate::position::Progression;
 
 /// The most bindings of constant loops, and cases of conditions, to go through.
 const MOST_WORK: usize = 4096;

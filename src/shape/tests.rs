@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow::Continue;
 use std::rc::Rc;
 
-use super::evaluate::Evaluator;
-use super::flat::{Piece, Target};
 use super::{Analysis, analyse};
 use crate::Program;
-use crate::budget::Budget;
-use crate::interp::{Instance, Interp, Keep, Part, Position, World};
-use crate::operations::Sizes;
+use crate::base::budget::Budget;
+use crate::base::operations::Sizes;
+use crate::flat::evaluate::Evaluator;
+use crate::flat::{Piece, Target};
+use crate::interp::{Interp, World};
+use crate::position::{Instance, Keep, Part, Position};
 
 const DEFINITIONS: &str = "
 game other(k = 2) { take 1..=k }

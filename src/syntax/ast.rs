@@ -1,7 +1,7 @@
 //! The syntax tree: a program as it was written, with spans.
 
-use crate::operations::{Comparison, Operator, Sizes};
-use crate::problem::Span;
+use crate::base::operations::{Comparison, Operator, Sizes};
+use crate::base::problem::Span;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Name {

@@ -1,6 +1,6 @@
 //! Drops comments and turns look-alike characters into ASCII, keeping a way back to the user's own text.
 
-use crate::problem::Span;
+use crate::base::problem::Span;
 
 pub(super) struct Tidied {
     pub text: String,

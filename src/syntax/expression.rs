@@ -6,9 +6,9 @@ use pest::pratt_parser::{Assoc, Op, PrattParser};
 
 use super::ast::{Argument, Clause, Expr, ExprKind, Infix, Link, Name, Pattern, Range, Relation};
 use super::{Builder, Children, GRAMMAR, MAX_NESTING, Pair, Rule, literal, too_deep};
-use crate::operations::{Comparison, Operator};
-use crate::problem::{Fallible, Problem, Span};
-use crate::stack::with_room;
+use crate::base::operations::{Comparison, Operator};
+use crate::base::problem::{Fallible, Problem, Span};
+use crate::base::stack::with_room;
 
 /// The operators, loosest first.
 const LEVELS: [&[Rule]; 14] = [

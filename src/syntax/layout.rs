@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::characters::Tidied;
 use super::tokens::{Class, Token, tokens};
 use super::{MAX_NESTING, Source, mistakes, too_deep, words};
-use crate::problem::{Fallible, Problem};
+use crate::base::problem::{Fallible, Problem};
 
 /// Something that has been opened and makes the parser recurse.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,6 +1,6 @@
 //! Reads numbers, texts and octal codes.
 
-use crate::problem::{Fallible, Problem, Span};
+use crate::base::problem::{Fallible, Problem, Span};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum BadNumber {

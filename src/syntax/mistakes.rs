@@ -6,7 +6,7 @@ use super::characters::Tidied;
 use super::grammar::Rule;
 use super::tokens::{Class, Token, tokens};
 use super::words::{self, DEFINITION_WORDS, QUERY_WORDS, RULE_WORDS};
-use crate::problem::{Fallible, Problem};
+use crate::base::problem::{Fallible, Problem};
 
 const FUNCTION: &str = "write a function as `fn f(n) = ...`";
 const CONSTANT: &str = "write a constant as `let k = 3`";

@@ -14,8 +14,8 @@ pub(crate) mod words;
 
 use pest::Parser;
 
-use crate::problem::{Fallible, Problem, Span};
-use crate::stack::with_room;
+use crate::base::problem::{Fallible, Problem, Span};
+use crate::base::stack::with_room;
 use characters::Tidied;
 use grammar::{Grammar, Rule};
 pub(crate) use layout::is_unfinished;

@@ -3,7 +3,7 @@
 use super::Source;
 use super::characters::plain;
 use super::literal::{self, BadNumber};
-use crate::problem::{Fallible, Problem, Span};
+use crate::base::problem::{Fallible, Problem, Span};
 
 /// Any run of this many digits fits in 64 bits.
 const SAFE_DIGITS: usize = 18;

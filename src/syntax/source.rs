@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
-use crate::problem::{ErrorKind, Fallible, Problem};
+use crate::base::problem::{ErrorKind, Fallible, Problem};
 
 const BYTES_BETWEEN_LANDMARKS: usize = 512;
 

@@ -5,8 +5,8 @@ use super::ast::{
     Pieces, Query, Statement,
 };
 use super::{Builder, Children, Pair, Rule, literal};
-use crate::operations::Sizes;
-use crate::problem::{Fallible, Problem, Span};
+use crate::base::operations::Sizes;
+use crate::base::problem::{Fallible, Problem, Span};
 
 impl Builder<'_> {
     pub(super) fn statements<'a>(&self, pairs: impl IntoIterator<Item = Pair<'a>>) -> Fallible<Vec<Statement>> {

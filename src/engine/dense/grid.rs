@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::slab::Slab;
 use super::{Cell, Point, word};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 
 type Sizes = SmallVec<[usize; 4]>;
 

@@ -12,7 +12,7 @@ pub(super) mod word;
 
 use smallvec::SmallVec;
 
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 pub(crate) use grid::Grid;
 use sweep::{Evaluation, Evaluator};
 

@@ -8,7 +8,7 @@ use smallvec::smallvec;
 use super::grid::volume;
 use super::slab::Slab;
 use super::{Grid, Point, word};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// About a millisecond.
 pub(crate) const WORK_PER_CHECK: u64 = 1 << 22;

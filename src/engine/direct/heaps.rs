@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use super::{BIG_TABLE, Method, Need, as_task};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::engine::games::GameState;
 use crate::engine::kernels::{HeapTable, method_name};
 use crate::engine::period::Theorem;

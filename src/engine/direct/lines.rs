@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::{BIG_TABLE, Method, Need, as_task, volume};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::engine::dense::grid::index_in;
 use crate::engine::games::GameState;
 use crate::engine::kernels::fill_grid;

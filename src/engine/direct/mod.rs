@@ -15,9 +15,9 @@ use std::rc::Rc;
 
 use super::games::{GameState, Known};
 use super::{Config, Engine};
-use crate::budget::{Budget, Stop};
-use crate::interp::{Instance, Part};
-use crate::problem::Fallible;
+use crate::base::budget::{Budget, Stop};
+use crate::base::problem::Fallible;
+use crate::position::{Instance, Part};
 use crate::shape::{Analysis, Shape};
 pub(super) use heaps::Heaps;
 pub(super) use interval::Interval;

@@ -6,12 +6,12 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::rc::Rc;
 
-use crate::budget::Stop;
+use crate::base::budget::Stop;
+use crate::base::problem::Fallible;
 use crate::engine::dense::{Attempt, Cell, CellRules, Grid, Point};
 use crate::engine::games::Found;
 use crate::engine::{Engine, copies_of};
-use crate::interp::{Instance, Keep, Part, Position};
-use crate::problem::Fallible;
+use crate::position::{Instance, Keep, Part, Position};
 
 /// The most positions that a search in another game may discover for one cell.
 const MOST_DISCOVERED: u64 = 1 << 20;
@@ -88,7 +88,7 @@ impl<'a> Speculation<'a> {
 
     /// One game's sweep may start another's, and so on through any number of games.
     fn foreign_number(&mut self, part: Part) -> Fallible<u64> {
-        crate::stack::with_room(|| self.engine.number_within(part, Some(MOST_DISCOVERED)))
+        crate::base::stack::with_room(|| self.engine.number_within(part, Some(MOST_DISCOVERED)))
     }
 
     fn mex(&mut self) -> u32 {
@@ -113,7 +113,7 @@ impl CellRules for Speculation<'_> {
 mod host {
     use super::{Part, Speculation};
     use crate::engine::jit::{Foreign, Host};
-    use crate::interp::Value;
+    use crate::position::Value;
 
     impl Host for Speculation<'_> {
         fn call(&mut self, outside: usize, arguments: &[i64]) -> Option<i64> {

@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 
 use super::speculation::Speculation;
 use super::{BIG_TABLE, Method, Need, as_task, volume};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::engine::dense::{Cell, Grid, Point, word};
 use crate::engine::games::{GameState, Known};
 #[cfg(feature = "jit")]
 use crate::engine::jit::Compiled;
 use crate::engine::{Config, Engine, StoredTable};
-use crate::interp::Instance;
+use crate::position::Instance;
 
 pub(super) const ENCODING: &str = "grid words 1";
 const COMPILED_RATE: u128 = 64;

@@ -5,7 +5,7 @@ use std::fmt;
 use smallvec::{SmallVec, smallvec};
 
 use super::sums::SmallHeaps;
-use crate::budget::{Meter, Stop};
+use crate::base::budget::{Meter, Stop};
 
 /// Prints as in `4^146`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

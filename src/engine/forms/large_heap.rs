@@ -10,7 +10,7 @@ use hashbrown::HashSet;
 use super::Forms;
 use super::genus::Genus;
 use super::sums::Core;
-use crate::budget::{Meter, Stop};
+use crate::base::budget::{Meter, Stop};
 
 /// The heaps that are searched for a period, doubling from the first to the last. The cost grows with their square.
 const FIRST_HORIZON: u64 = 1 << 5;

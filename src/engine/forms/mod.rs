@@ -16,7 +16,7 @@ mod tests;
 pub(crate) use genus::{Genus, mex};
 use hashbrown::HashMap;
 
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use genus::NimSum;
 use large_heap::Period;
 use search::Genera;

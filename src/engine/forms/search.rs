@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use super::Forms;
 use super::genus::Genus;
 use super::sums::{Core, Moves, Sum};
-use crate::budget::{Budget, Meter, Stop};
+use crate::base::budget::{Budget, Meter, Stop};
 
 /// A low estimate of what a searched core takes.
 const BYTES_PER_CORE: usize = 32;

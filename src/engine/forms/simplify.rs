@@ -4,7 +4,7 @@
 use super::genus::{Genus, mex};
 use super::sums::{Atom, SmallHeaps, Sum};
 use super::{Form, Forms, Shape};
-use crate::budget::{Meter, Stop};
+use crate::base::budget::{Meter, Stop};
 
 /// The rule for options that are all Nim heaps: the game is the heap of their mex, unless all are above 1.
 pub(super) fn as_nim_heap(options: &[Form]) -> Option<u64> {

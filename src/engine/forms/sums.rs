@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 
 use super::genus::NimSum;
 use super::{Form, Shape};
-use crate::budget::{Budget, Meter, Stop};
+use crate::base::budget::{Budget, Meter, Stop};
 use crate::engine::interner::{Interner, too_large};
 
 /// A stored multiset of atoms.

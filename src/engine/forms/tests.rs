@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use fastrand::Rng;
 
 use super::*;
-use crate::budget::Limits;
+use crate::base::budget::Limits;
 
 /// For each part, its options, each a sum of earlier parts.
 type Rules = Vec<Vec<Vec<usize>>>;

@@ -9,7 +9,7 @@ use cranelift_module::{Module, default_libcall_names};
 
 use super::emit::{self, Emitted};
 use super::runner::CellFunction;
-use crate::shape::flat::FlatGame;
+use crate::flat::FlatGame;
 
 pub(super) struct Code {
     pub program: Program,

@@ -1,7 +1,7 @@
 //! Rewrites a move to a number of heaps as loops over their sizes, which ascend so that each way is met once.
 
-use crate::operations::{Comparison, Operator, Sizes};
-use crate::shape::flat::{Piece, Source, Step, Term, Var};
+use crate::base::operations::{Comparison, Operator, Sizes};
+use crate::flat::{Piece, Source, Step, Term, Var};
 
 /// The steps and the sum for `count` heaps. They bind variables from `unused` on, two for each heap and one more.
 pub(super) fn as_loops(total: &Term, count: usize, sizes: Sizes, unused: Var) -> (Vec<Step>, Vec<Piece>) {

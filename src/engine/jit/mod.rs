@@ -17,8 +17,8 @@ mod wavefront;
 use super::dense::Grid;
 use super::dense::slab::Slab;
 use super::dense::sweep::{self, Evaluation, Evaluator};
-use crate::budget::{Budget, Stop};
-use crate::shape::flat::FlatGame;
+use crate::base::budget::{Budget, Stop};
+use crate::flat::FlatGame;
 use code::{Code, Program};
 use runner::{Runner, Scratch};
 

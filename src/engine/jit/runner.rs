@@ -8,11 +8,11 @@ use std::sync::atomic::AtomicU32;
 use super::Host;
 use super::code::Program;
 use super::marks::Marks;
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
+use crate::base::sieve::Sieve;
 use crate::engine::dense::grid::index_in;
 use crate::engine::dense::sweep::Evaluation;
 use crate::engine::dense::word;
-use crate::sieve::Sieve;
 
 /// The work that one cell may take: a few tenths of a second at most.
 pub(super) const CELL_FUEL: i64 = 1 << 30;

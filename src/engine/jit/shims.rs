@@ -4,9 +4,9 @@
 
 use super::runner::Frame;
 use super::{Foreign, Host};
+use crate::base::numbers::{self, Number};
+use crate::base::sequence::Sequence;
 use crate::engine::dense::word;
-use crate::numbers::{self, Number};
-use crate::sequence::Sequence;
 
 /// Every shim takes the frame and three numbers, some of which may be addresses.
 pub(super) type Shim = unsafe extern "C" fn(&mut Frame<'_>, i64, i64, i64) -> i64;

@@ -10,7 +10,7 @@ use std::thread;
 
 use super::code::Program;
 use super::runner::{self, Runner, Scratch};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::engine::dense::grid::index_in;
 use crate::engine::dense::slab::Slab;
 use crate::engine::dense::sweep::WORK_PER_CHECK;

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::storage::held;
 use super::vector::LANES;
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// A run this long is cheaper to slide along than to try amount by amount.
 pub(super) const LONG_RUN: usize = 16;

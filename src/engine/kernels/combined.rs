@@ -11,7 +11,7 @@ use super::sparse::{Moves, Sparse};
 use super::splits::{Search, SplitAmounts, Wide};
 use super::storage::{Halt, Largest, Value, push};
 use super::vector::{LANES, Vectors};
-use crate::budget::{Budget, Meter};
+use crate::base::budget::{Budget, Meter};
 
 /// The fewest heaps in a stage. Amounts are read, and methods chosen, between stages.
 const SHORTEST_STAGE: usize = 64;

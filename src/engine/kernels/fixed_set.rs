@@ -8,7 +8,7 @@ use super::pages::{PAGE, bit_on, mex, ones};
 use super::probed::Probed;
 use super::storage::{Halt, Value, grow, held, push};
 use super::vector::{KEYS, LANES, Rows, Vectors};
-use crate::budget::{Budget, Meter, Stop};
+use crate::base::budget::{Budget, Meter, Stop};
 
 /// Up to this many amounts all count as near, which saves the memory of the probes' keys.
 const FEW_AMOUNTS: usize = 8;

@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 
 use super::pages::{PAGE, mex};
 use super::storage::grow;
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::shape::GridRules;
 
 /// Lines of up to this many moves are cheaper to walk.

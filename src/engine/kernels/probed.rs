@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::pages::PAGE;
 use super::storage::{Value, held};
 use super::vector::{KeyTable, LANES, Rows, Vectors};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 
 const SPAN: usize = 32 * LANES;
 /// The keys that this many probes read stay in the first-level cache from one page and block to the next.

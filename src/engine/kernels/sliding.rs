@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::pages::PAGE;
 use super::storage::{Value, grow, held};
-use crate::budget::{Budget, Meter, Stop};
+use crate::base::budget::{Budget, Meter, Stop};
 
 /// The most heaps that an end passes between two looks at the budget.
 const STRIDE: usize = 1 << 14;

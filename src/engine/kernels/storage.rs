@@ -1,6 +1,6 @@
 //! What the kernels share about memory: the types that hold values, and vectors that grow within the budget.
 
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// A type that a table stores its values in: `u8`, `u16` or `u32`.
 pub(super) trait Value: Copy + From<u8> + Into<u32> + TryFrom<u32> {

@@ -6,7 +6,7 @@ use super::combined::Kernels;
 use super::rules::{HeapRules, Windows};
 use super::storage::{Halt, Value, held};
 use super::vector::Vectors;
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 
 #[derive(Debug)]
 enum Values {

@@ -6,10 +6,10 @@
 use std::rc::Rc;
 
 use super::labels::PartLabel;
+use crate::base::problem::Fallible;
 use crate::engine::Engine;
 use crate::engine::direct::Interval;
-use crate::interp::{Instance, Part};
-use crate::problem::Fallible;
+use crate::position::{Instance, Part};
 use crate::shape::{HeapShape, Leaves, Shape};
 
 /// Smaller heaps are searched, and larger ones are answered from a repeat among these.

@@ -4,10 +4,10 @@ use smallvec::SmallVec;
 
 use super::State;
 use super::search::{Label, Marks};
+use crate::base::problem::Fallible;
 use crate::engine::Engine;
 use crate::engine::forms::{Form, mex};
-use crate::interp::Part;
-use crate::problem::Fallible;
+use crate::position::Part;
 
 /// A label of parts that depends only on the labels of their options.
 pub(super) trait PartLabel: Label + Copy + Eq {

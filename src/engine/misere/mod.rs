@@ -16,9 +16,9 @@ use hashbrown::HashSet;
 use super::Engine;
 use super::forms::{Form, Forms, Genus};
 use super::part_ids::{MANY_PARTS, PartIds};
-use crate::interp::{Instance, Position};
-use crate::numbers::Undefined;
-use crate::problem::Fallible;
+use crate::base::numbers::Undefined;
+use crate::base::problem::Fallible;
+use crate::position::{Instance, Position};
 use labels::LoneValue;
 use search::Marks;
 

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use hashbrown::HashSet;
 
 use super::FormSum;
+use crate::base::problem::Fallible;
 use crate::engine::direct::Interval;
 use crate::engine::forms::Form;
 use crate::engine::{Engine, Move, Moves};
-use crate::interp::{Flow, Keep, Part, Position};
-use crate::problem::Fallible;
+use crate::position::{Flow, Keep, Part, Position};
 
 /// A sum of forms, arranged so that what is beside one part is found quickly however many parts there are.
 struct Whole {

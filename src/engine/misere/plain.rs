@@ -1,12 +1,12 @@
 //! Misère play from its definition: a search in which every node is a whole sum.
 
 use super::search::{Label, Marks};
+use crate::base::numbers::Undefined;
+use crate::base::problem::Fallible;
 use crate::engine::Engine;
 use crate::engine::forms::Genus;
 use crate::engine::interner::Interner;
-use crate::interp::Position;
-use crate::numbers::Undefined;
-use crate::problem::Fallible;
+use crate::position::Position;
 
 pub(super) struct State {
     /// Each is a sorted list of parts with their copies.

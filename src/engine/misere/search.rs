@@ -6,11 +6,11 @@ use hashbrown::HashMap;
 
 use super::State;
 use super::heaps::Repeat;
+use crate::base::problem::{ErrorKind, Fallible, Problem};
 use crate::check::not_for_misere;
 use crate::engine::Engine;
 use crate::engine::cycle::cycle_error;
-use crate::interp::{Flow, Keep, Part};
-use crate::problem::{ErrorKind, Fallible, Problem};
+use crate::position::{Flow, Keep, Part};
 
 /// A low estimate of what a searched part takes.
 const BYTES_PER_PART: u64 = 32;

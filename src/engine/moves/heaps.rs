@@ -8,13 +8,13 @@ use smallvec::{SmallVec, smallvec};
 
 use super::listing::OPTION_STEPS;
 use super::{Allowance, Hunt, Least};
-use crate::budget::{Budget, Meter, Stop};
+use crate::base::budget::{Budget, Meter, Stop};
+use crate::base::problem::Fallible;
 use crate::engine::Engine;
 use crate::engine::direct::{Heaps, Method};
 use crate::engine::games::Known;
-use crate::interp::{Part, Position};
-use crate::problem::Fallible;
-use crate::shape::flat::{FlatGame, Piece, Target, Term};
+use crate::flat::{FlatGame, Piece, Target, Term};
+use crate::position::{Part, Position};
 use crate::shape::{HeapRules, Leaves};
 
 /// An index is built once the scans have read the table this many times over.

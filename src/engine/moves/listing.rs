@@ -6,13 +6,13 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::{ALLOWANCE, Allowance};
-use crate::check::ir::{Action, ExprKind, Heaps, Rule};
+use crate::base::numbers::Undefined;
+use crate::base::problem::{ErrorKind, Fallible, Problem};
 use crate::engine::direct::Method;
 use crate::engine::games::{Found, Games};
 use crate::engine::{Engine, Grundy, copies_of, foresight};
-use crate::interp::{Keep, Part, Position, Value};
-use crate::numbers::Undefined;
-use crate::problem::{ErrorKind, Fallible, Problem};
+use crate::ir::{Action, ExprKind, Heaps, Rule};
+use crate::position::{Keep, Part, Position, Value};
 
 /// What one generated option costs, in reads of a table.
 pub(super) const OPTION_STEPS: u64 = 256;

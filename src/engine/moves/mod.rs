@@ -10,8 +10,8 @@ use hashbrown::{HashMap, HashSet};
 
 use super::direct::Method;
 use super::{Engine, Grundy, Winner, foresight};
-use crate::interp::{Flow, Part, Position};
-use crate::problem::Fallible;
+use crate::base::problem::Fallible;
+use crate::position::{Flow, Part, Position};
 use heaps::ValueIndex;
 
 /// The steps that one question may spend on options that no table needed listed. A step is one read of a table.

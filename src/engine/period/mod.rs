@@ -8,9 +8,9 @@ use hashbrown::HashMap;
 
 use super::direct::{Interval, Method};
 use super::{Engine, Grundy};
-use crate::budget::Stop;
-use crate::interp::{Instance, Position, Value};
-use crate::problem::Fallible;
+use crate::base::budget::Stop;
+use crate::base::problem::Fallible;
+use crate::position::{Instance, Position, Value};
 use crate::shape::Shape;
 pub(super) use scan::Theorem;
 

@@ -4,7 +4,7 @@
 //! `p` before them. That gives the least preperiod for `p`.
 
 use super::Period;
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::shape::{HeapRules, Leaves};
 
 /// Only as many match lengths are needed as the longest match has cells, which in a table without a period is few.

@@ -1,6 +1,6 @@
 //! A finite game graph in compressed rows.
 
-use crate::budget::{Budget, Meter, Stop};
+use crate::base::budget::{Budget, Meter, Stop};
 
 /// Nodes are numbered from 0 in the order in which they are pushed.
 #[derive(Debug, Clone)]

@@ -16,7 +16,7 @@ mod tests;
 pub(crate) use graph::Graph;
 pub(crate) use progress::ProgressKey;
 
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 
 const INFINITE: u32 = u32::MAX;
 

@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::{Graph, INFINITE, Label, Labels};
-use crate::budget::{Budget, Meter, Stop};
+use crate::base::budget::{Budget, Meter, Stop};
 
 /// Gives the labels that a single analysis of the old and new nodes together would.
 pub(super) fn label(graph: &Graph, old: &Labels, budget: &Budget) -> Result<Vec<Label>, Stop> {

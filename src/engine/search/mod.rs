@@ -14,9 +14,9 @@ use super::foresight::{self, MANY_OPTIONS, Schedule};
 use super::games::Found;
 use super::memo::Status;
 use super::{Engine, copies_of};
-use crate::budget::Stop;
-use crate::interp::{Keep, Part};
-use crate::problem::{Fallible, Problem};
+use crate::base::budget::Stop;
+use crate::base::problem::{Fallible, Problem};
+use crate::position::{Keep, Part};
 pub(super) use stacks::Stacks;
 use stacks::{Frame, Link, Place};
 

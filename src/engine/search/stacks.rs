@@ -2,7 +2,7 @@
 
 use crate::engine::games::{Games, Known};
 use crate::engine::memo::{Node, Status};
-use crate::interp::Part;
+use crate::position::Part;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Place {

@@ -5,13 +5,12 @@
 //! times the slope, rounded down: a Beatty sequence.
 
 use super::constants;
-use crate::budget::Stop;
-use crate::formula::Kind;
+use crate::base::budget::Stop;
 use crate::formula::builtins::Builtin::{Abs, Max, Min};
 use crate::formula::expr::{Expr, Function, number, truth, variable};
-use crate::formula::library;
 use crate::formula::search::Search;
 use crate::formula::table::Table;
+use crate::formula::{Kind, library};
 
 const MAX_TERM: i64 = 6;
 

@@ -2,7 +2,7 @@
 //! sum in every column that a modulus divides. Base 2 with modulus 2 is the xor.
 
 use super::constants;
-use crate::budget::Stop;
+use crate::base::budget::Stop;
 use crate::formula::Kind;
 use crate::formula::expr::{Expr, number, recur, variable};
 use crate::formula::search::Search;

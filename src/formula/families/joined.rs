@@ -4,7 +4,7 @@
 //! is then a search of its own.
 
 use super::solve_part;
-use crate::budget::Stop;
+use crate::base::budget::Stop;
 use crate::formula::Kind;
 use crate::formula::bank::Join;
 use crate::formula::builtins::Builtin;

@@ -19,7 +19,7 @@ use super::expr::{Expr, number, variable};
 use super::operators::choose;
 use super::search::{Effort, Search, shortest};
 use super::table::Table;
-use crate::budget::Stop;
+use crate::base::budget::Stop;
 
 const MAX_PART_ROWS: usize = 200_000;
 

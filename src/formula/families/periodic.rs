@@ -4,7 +4,7 @@
 //! of scattered cells would pass for a period.
 
 use super::with_exceptions;
-use crate::budget::Stop;
+use crate::base::budget::Stop;
 use crate::formula::Kind;
 use crate::formula::expr::{Expr, variable};
 use crate::formula::search::Search;

@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use crate::budget::Stop;
+use crate::base::budget::Stop;
 use crate::formula::Kind;
 use crate::formula::bank::{Bank, INNER_PROBES};
 use crate::formula::expr::{Expr, number, recur, variable};

@@ -1,7 +1,7 @@
 //! A target that depends only on the residue of one small term, or on the residues of two: a short list, looked up.
 //! This is periodicity in more than one variable, and along diagonals.
 
-use crate::budget::Stop;
+use crate::base::budget::Stop;
 use crate::formula::bank::{Bank, UNDEFINED};
 use crate::formula::search::Search;
 use crate::formula::table::scatter;

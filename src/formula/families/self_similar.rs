@@ -2,7 +2,7 @@
 //! g(n / base), or a relabelling of the latter. This covers most functions of a number's digits.
 
 use super::with_exceptions;
-use crate::budget::Stop;
+use crate::base::budget::Stop;
 use crate::formula::Kind;
 use crate::formula::expr::{Expr, number, recur, variable};
 use crate::formula::operators::choose;

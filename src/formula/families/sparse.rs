@@ -1,7 +1,7 @@
 //! Losing cells that thin out by a linear recurrence, as the Fibonacci numbers do: each is a multiple of the one
 //! before, plus or minus an earlier one, plus a constant. The formula walks the sequence up to n.
 
-use crate::budget::Stop;
+use crate::base::budget::Stop;
 use crate::formula::Kind;
 use crate::formula::expr::{Expr, Function, number, recur, variable};
 use crate::formula::operators::choose;

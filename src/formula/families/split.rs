@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::solve_part;
-use crate::budget::Stop;
+use crate::base::budget::Stop;
 use crate::formula::expr::{Expr, variable};
 use crate::formula::operators::choose;
 use crate::formula::search::{Effort, Search};

@@ -2,7 +2,7 @@
 //! their own, whose formula is then given the sorted axes.
 
 use super::{offer_at, solve_part};
-use crate::budget::Stop;
+use crate::base::budget::Stop;
 use crate::formula::builtins::Builtin::{self, Max, Min};
 use crate::formula::expr::{Expr, variable};
 use crate::formula::library;

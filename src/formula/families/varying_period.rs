@@ -2,7 +2,7 @@
 //! whose formula is then given the remainder.
 
 use super::{offer_at, solve_part};
-use crate::budget::Stop;
+use crate::base::budget::Stop;
 use crate::formula::expr::{Expr, variable};
 use crate::formula::search::{Effort, Search};
 use crate::formula::table::{Point, Table, scatter};

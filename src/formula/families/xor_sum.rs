@@ -4,7 +4,7 @@
 //! basis first and are therefore preferred.
 
 use super::constants;
-use crate::budget::Stop;
+use crate::base::budget::Stop;
 use crate::formula::Kind;
 use crate::formula::builtins::Builtin;
 use crate::formula::expr::{Expr, number, variable};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::formula::{Formula, Kind, Row, Sample, guess};
 
 /// The variables, parameters first.

@@ -1,8 +1,8 @@
 //! A well-known game or two for each family.
 
 use super::brute::*;
+use crate::base::numbers::gcd;
 use crate::formula::Kind::{Losing, Value};
-use crate::numbers::gcd;
 
 #[test]
 fn small_expressions_are_found_and_read_well() {

@@ -1,7 +1,7 @@
 //! Samples of unusual shapes, and those that have no formula.
 
 use super::brute::*;
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::formula::{Kind, Language, Sample, guess};
 
 #[test]

@@ -3,10 +3,11 @@
 use std::slice;
 
 use super::places::Binding;
+use crate::base::problem::{Fallible, Problem};
 use crate::check::assumed_sides;
-use crate::check::ir::{Ask, Clause, Expr, ExprKind, Query, Slot};
-use crate::interp::{Flow, Interp, Position};
-use crate::problem::{Fallible, Problem};
+use crate::interp::Interp;
+use crate::ir::{Ask, Clause, Expr, ExprKind, Query, Slot};
+use crate::position::{Flow, Position};
 
 /// `sg(position) == formula`.
 #[derive(Clone, Copy)]

@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use super::claim::{Claim, current_binding};
 use super::places::{Binding, Places};
-use crate::check::ir::{Module, Slot};
-use crate::interp::{Instance, Interp, Part, Position, Value};
-use crate::problem::{ErrorKind, Fallible, Problem};
+use crate::base::problem::{ErrorKind, Fallible, Problem};
+use crate::interp::Interp;
+use crate::ir::{Module, Slot};
+use crate::position::{Instance, Part, Position, Value};
 use crate::query::results::Check;
 use crate::query::{Worker, check};
 

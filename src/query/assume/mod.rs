@@ -13,10 +13,10 @@ use std::sync::Arc;
 
 use super::Worker;
 use super::results::Check;
-use crate::check::ir::Module;
+use crate::base::problem::Fallible;
 use crate::engine::Oracle;
-use crate::interp::{Instance, Part};
-use crate::problem::Fallible;
+use crate::ir::Module;
+use crate::position::{Instance, Part};
 use lifted::Assumption;
 
 /// The assumptions that have held, in order.

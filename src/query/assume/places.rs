@@ -3,7 +3,7 @@
 
 use smallvec::SmallVec;
 
-use crate::interp::{Part, Value};
+use crate::position::{Part, Value};
 
 /// A part is tried against at most this many ways to read its variables.
 const MOST_READINGS: usize = 4096;

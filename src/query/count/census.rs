@@ -2,8 +2,8 @@
 
 use num_bigint::BigUint;
 
+use crate::base::problem::{ErrorKind, Fallible, Problem};
 use crate::engine::{Grundy, Winner};
-use crate::problem::{ErrorKind, Fallible, Problem};
 use crate::query::Worker;
 use crate::query::axes::{Axes, Stretch};
 

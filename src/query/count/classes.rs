@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use num_bigint::BigUint;
 
-use crate::check::ir::{Expr, ExprKind, Layout, Slot};
+use crate::base::numbers;
+use crate::base::problem::{ErrorKind, Fallible, Problem};
 use crate::engine::Period;
-use crate::interp::{Instance, Interp, Progression};
-use crate::numbers;
-use crate::problem::{ErrorKind, Fallible, Problem};
+use crate::interp::Interp;
+use crate::ir::{Expr, ExprKind, Layout, Slot};
+use crate::position::{Instance, Progression};
 use crate::query::Worker;
 use crate::query::axes::Axes;
 use crate::query::results::{Axis, Members};

@@ -9,9 +9,9 @@ use super::axes::Axes;
 use super::results::Count;
 use super::tally::{self, Choice, Tally};
 use super::{Worker, table_text};
-use crate::check::ir::{Expr, Tabulated};
+use crate::base::problem::{ErrorKind, Fallible, Problem};
 use crate::interp::Interp;
-use crate::problem::{ErrorKind, Fallible, Problem};
+use crate::ir::{Expr, Tabulated};
 use census::{Histogram, Outcomes};
 use classes::Classes;
 

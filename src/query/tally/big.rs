@@ -4,7 +4,7 @@
 
 use num_bigint::BigUint;
 
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// The longest operands that go to the library whole. Tests use short ones, to reach every branch quickly.
 const PIECE_BITS: u64 = if cfg!(test) { 1 << 11 } else { 1 << 20 };

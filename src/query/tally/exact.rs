@@ -7,7 +7,7 @@ use num_bigint::{BigInt, BigUint};
 use super::multisets::{Series, signed_counts};
 use super::spectrum::Spectrum;
 use super::{Choice, big};
-use crate::budget::{Budget, Meter, Stop};
+use crate::base::budget::{Budget, Meter, Stop};
 
 /// The answers, their digits and the scratch space of the arithmetic, as a multiple of the largest answer.
 const COPIES: usize = 16;

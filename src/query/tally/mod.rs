@@ -16,7 +16,7 @@ mod tests;
 pub(crate) use big::decimal;
 use num_bigint::BigUint;
 
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use spectrum::Spectrum;
 
 /// How the cells are chosen, always with repeats.

@@ -4,7 +4,7 @@ use super::Choice;
 use super::multisets::{Series, signed_counts};
 use super::rings::{OddPower, PowerOfTwo, Ring};
 use super::spectrum::Spectrum;
-use crate::budget::{Meter, Stop};
+use crate::base::budget::{Meter, Stop};
 
 /// What a modular power costs, in steps of the meter.
 const POWER_STEPS: u64 = 64;

@@ -5,7 +5,7 @@
 //! `C(w, j) * C(a + h - 1, h)`.
 
 use super::spectrum::Spectrum;
-use crate::budget::{Meter, Stop};
+use crate::base::budget::{Meter, Stop};
 
 /// A positive whole number, the term, and a running total of the terms that were kept.
 pub(super) trait Series: Clone {

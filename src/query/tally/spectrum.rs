@@ -4,7 +4,7 @@ use std::ops::{Add, Sub};
 
 use hashbrown::HashMap;
 
-use crate::budget::{Meter, Stop};
+use crate::base::budget::{Meter, Stop};
 
 /// How many butterflies run between two looks at the meter.
 const STRETCH: usize = 1 << 12;

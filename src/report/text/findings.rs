@@ -5,8 +5,8 @@ use std::io;
 use super::columns::Columns;
 use super::page::{Ink, Page};
 use super::phrases;
+use crate::base::problem::counted;
 use crate::formula::Kind;
-use crate::problem::counted;
 use crate::query::results::{Answer, Check, Count, Guess, Outcome, PeriodAnswer};
 use crate::report::Language;
 

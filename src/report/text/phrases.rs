@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::problem::counted;
+use crate::base::problem::counted;
 use crate::query::results::{Bindings, Check, Datum, Outcome, SumText};
 use crate::report::terminal::{printable, shortened};
 

@@ -6,7 +6,7 @@ use super::columns::Columns;
 use super::grid::{Contents, Grid, Row};
 use super::page::{Ink, Page};
 use super::{phrases, solve};
-use crate::problem::Span;
+use crate::base::problem::Span;
 use crate::query::results::{Answer, Axis, Datum, Losing, Members, Origin, Outcome, Table};
 use crate::report::fields::winner;
 use crate::report::terminal::{shortened, width};

@@ -5,7 +5,7 @@ use std::io;
 use super::grid::{Contents, Grid, Row, signed_width, widest_member};
 use super::page::Page;
 use super::phrases;
-use crate::problem::counted;
+use crate::base::problem::counted;
 use crate::query::results::{Axis, Losing, Outcome, Table};
 
 pub(super) fn table(page: &mut Page, outcome: &Outcome, table: &Table) -> io::Result<()> {

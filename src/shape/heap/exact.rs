@@ -6,9 +6,9 @@
 use std::ops::RangeInclusive;
 
 use super::{ENDLESS, Rest, own_heaps};
-use crate::shape::evaluate::Evaluator;
-use crate::shape::flat::{FlatRule, Target};
-use crate::shape::forms::Affine;
+use crate::flat::evaluate::Evaluator;
+use crate::flat::{FlatRule, Target};
+use crate::shape::affine::Affine;
 use crate::shape::regions::{self, Bounds, Region};
 use crate::shape::{HeapRules, Leaves};
 

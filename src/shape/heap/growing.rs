@@ -7,10 +7,10 @@ use std::ops::RangeInclusive;
 
 use super::trend::{FIXED, Trend, Trends};
 use super::{LARGEST_HEAP, Rest};
-use crate::budget::{Budget, Stop};
-use crate::operations::Comparison;
-use crate::shape::evaluate::{Evaluator, Members};
-use crate::shape::flat::{Source, Step, Term, Var};
+use crate::base::budget::{Budget, Stop};
+use crate::base::operations::Comparison;
+use crate::flat::evaluate::{Evaluator, Members};
+use crate::flat::{Source, Step, Term, Var};
 use crate::shape::{HeapRules, Leaves};
 
 const HEAP: Var = 0;

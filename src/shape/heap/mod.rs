@@ -13,12 +13,12 @@ mod window;
 
 use std::ops::{Range, RangeInclusive};
 
-use super::evaluate::Evaluator;
-use super::flat::{FlatGame, Piece, Target, Term};
-use super::{HeapRules, Leaves, Reason, Take};
-use crate::budget::{Budget, Stop};
-use crate::interp::Instance;
-use crate::operations::Sizes;
+use super::{HeapRules, Leaves, Take};
+use crate::base::budget::{Budget, Stop};
+use crate::base::operations::Sizes;
+use crate::flat::evaluate::Evaluator;
+use crate::flat::{FlatGame, Piece, Reason, Target, Term};
+use crate::position::Instance;
 use growing::Growing;
 use window::Window;
 

@@ -2,8 +2,8 @@
 
 use hashbrown::HashMap;
 
-use crate::operations::{NumberFunction, Operator};
-use crate::shape::flat::{Term, Var};
+use crate::base::operations::{NumberFunction, Operator};
+use crate::flat::{Term, Var};
 
 /// Steeper terms could overflow between the values at which they are evaluated.
 const STEEPEST: u64 = 1 << 20;

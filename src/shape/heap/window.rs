@@ -7,10 +7,10 @@ use std::ops::Range;
 
 use super::trend::{FIXED, Trends};
 use super::{LARGEST_HEAP, Rest};
-use crate::operations::Comparison;
+use crate::base::operations::Comparison;
+use crate::flat::evaluate::Evaluator;
+use crate::flat::{Source, Step, Term, Var};
 use crate::shape::Leaves;
-use crate::shape::evaluate::Evaluator;
-use crate::shape::flat::{Source, Step, Term, Var};
 use crate::shape::regions::Bounds;
 
 pub(super) struct Window {

@@ -7,9 +7,9 @@ use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::{Emitter, Number};
+use crate::base::operations::{Comparison, Operator};
 use crate::engine::jit::facts::{Form, Interval};
 use crate::engine::jit::shims::{self, Shim};
-use crate::operations::{Comparison, Operator};
 
 impl Emitter<'_> {
     pub(super) fn binary(&mut self, operator: Operator, a: &Number, b: &Number) -> Number {

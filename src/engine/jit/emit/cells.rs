@@ -5,8 +5,8 @@ use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::{Emitter, MEMORY, Number};
+use crate::base::operations::Comparison::{Ge, Lt};
 use crate::engine::dense::word;
-use crate::operations::Comparison::{Ge, Lt};
 
 impl Emitter<'_> {
     /// Goes on if the position is in the box. One that is both negative and beyond it may go to either block.

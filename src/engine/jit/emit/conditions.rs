@@ -5,9 +5,9 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::{Emitter, Number};
+use crate::base::operations::Comparison::{self, Eq, Ge, Gt, Le, Lt, Ne};
 use crate::engine::jit::facts::Interval;
-use crate::operations::Comparison::{self, Eq, Ge, Gt, Le, Lt, Ne};
-use crate::shape::flat::Term;
+use crate::flat::Term;
 
 impl Emitter<'_> {
     /// Goes on if the condition's truth is `wanted`.

@@ -7,9 +7,9 @@ use cranelift_frontend::Variable;
 use super::arithmetic::same_width;
 use super::loops::{MOST_PASSES, Visit};
 use super::{Emitter, Number};
+use crate::base::operations::{NumberFunction, Operator};
 use crate::engine::jit::facts::Interval;
-use crate::operations::{NumberFunction, Operator};
-use crate::shape::flat::{Fold, Source, Step, Term};
+use crate::flat::{Fold, Source, Step, Term};
 
 impl Emitter<'_> {
     pub(super) fn fold(&mut self, fold: Fold, steps: &[Step], item: &Term) -> Number {

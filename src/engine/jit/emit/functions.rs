@@ -5,10 +5,10 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I64};
 
 use super::{Emitter, Number};
+use crate::base::operations::Comparison::{Ge, Gt, Le, Lt};
+use crate::base::operations::NumberFunction;
 use crate::engine::jit::facts::Interval;
 use crate::engine::jit::shims;
-use crate::operations::Comparison::{Ge, Gt, Le, Lt};
-use crate::operations::NumberFunction;
 
 impl Emitter<'_> {
     /// Missing arguments are 0.

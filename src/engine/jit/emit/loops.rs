@@ -10,10 +10,10 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, InstructionData, Opcode, Value};
 
 use super::{Emitter, MEMORY, Number};
+use crate::base::operations::Comparison::{Ge, Le};
 use crate::engine::jit::facts::Interval;
 use crate::engine::jit::runner::{CELL_FUEL, Frame};
-use crate::operations::Comparison::{Ge, Le};
-use crate::shape::flat::Step;
+use crate::flat::Step;
 
 /// How often code may run in short loops that take no fuel themselves.
 const FREE_REPEATS: u64 = 1 << 12;

@@ -29,7 +29,7 @@ use super::facts::{Facts, Form, Interval};
 use super::runner::{Frame, MARKED};
 use super::shims::Shim;
 use crate::engine::dense::{Grid, word};
-use crate::shape::flat::FlatGame;
+use crate::flat::FlatGame;
 
 /// Compiling more would take a noticeable part of a second.
 const MAX_INSTRUCTIONS: usize = 60_000;

@@ -12,13 +12,13 @@ use cranelift_frontend::Variable;
 
 use super::loops::Visit;
 use super::{Emitter, MAX_NESTING, Number, TOO_LARGE};
+use crate::base::operations::Comparison::{Ge, Ne};
+use crate::base::operations::Sizes;
 use crate::engine::dense::word;
 use crate::engine::jit::facts::Interval;
 use crate::engine::jit::runner::Frame;
 use crate::engine::jit::{heaps, shims};
-use crate::operations::Comparison::{Ge, Ne};
-use crate::operations::Sizes;
-use crate::shape::flat::{FlatRule, Piece, Target, Term};
+use crate::flat::{FlatRule, Piece, Target, Term};
 
 /// A part or a star whose terms are evaluated.
 enum Part {

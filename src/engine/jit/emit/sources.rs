@@ -7,12 +7,12 @@ use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::loops::{Body, Visit};
 use super::{Emitter, Number};
+use crate::base::operations::Comparison::{Ge, Le, Lt};
+use crate::base::operations::Operator;
 use crate::engine::jit::facts::Interval;
 use crate::engine::jit::runner::Frame;
 use crate::engine::jit::shims::{self, Shim};
-use crate::operations::Comparison::{Ge, Le, Lt};
-use crate::operations::Operator;
-use crate::shape::flat::Source;
+use crate::flat::Source;
 
 /// More than any list that a shim makes.
 const MOST_ITEMS: i128 = 1 << 32;

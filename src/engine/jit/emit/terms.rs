@@ -7,11 +7,11 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 
 use super::{Emitter, MEMORY, Number};
+use crate::base::operations::{Comparison, NumberFunction};
+use crate::base::sequence::Sequence;
 use crate::engine::jit::facts::Interval;
 use crate::engine::jit::shims;
-use crate::operations::{Comparison, NumberFunction};
-use crate::sequence::Sequence;
-use crate::shape::flat::{Term, Var};
+use crate::flat::{Term, Var};
 
 /// A list whose ends are closer than this is searched with one look in a table.
 const TABLE_SPAN: u64 = 1 << 16;

@@ -4,10 +4,10 @@ mod naive;
 mod random;
 
 use super::*;
+use crate::base::operations::{Comparison, Operator};
 use crate::engine::dense::Cell;
-use crate::operations::{Comparison, Operator};
-use crate::shape::flat::Term::{Const, Var};
-use crate::shape::flat::{FlatRule, Fold, Piece, Source, Step, Target, Term};
+use crate::flat::Term::{Const, Var};
+use crate::flat::{FlatRule, Fold, Piece, Source, Step, Target, Term};
 use naive::{Naive, Toy};
 use random::{EDGES, FUNCTIONS, OPERATORS, Random};
 

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::budget::Budget;
+use crate::base::budget::Budget;
+use crate::base::numbers;
+use crate::base::operations::Sizes;
+use crate::base::sequence::Sequence;
+use crate::base::sieve::Sieve;
 use crate::engine::dense::Cell;
 use crate::engine::jit::{Foreign, Host};
-use crate::numbers;
-use crate::operations::Sizes;
-use crate::sequence::Sequence;
-use crate::shape::flat::{FlatGame, Fold, Piece, Source, Step, Target, Term};
-use crate::sieve::Sieve;
+use crate::flat::{FlatGame, Fold, Piece, Source, Step, Target, Term};
 
 const MOST_STEPS: usize = 20_000;
 const FURTHEST_COORDINATE: i64 = 40;

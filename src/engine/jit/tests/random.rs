@@ -5,9 +5,9 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::{binary, compare};
-use crate::operations::{Comparison, NumberFunction, Operator, Sizes};
-use crate::sequence::Sequence;
-use crate::shape::flat::{FlatGame, FlatRule, Fold, Piece, Source, Step, Target, Term};
+use crate::base::operations::{Comparison, NumberFunction, Operator, Sizes};
+use crate::base::sequence::Sequence;
+use crate::flat::{FlatGame, FlatRule, Fold, Piece, Source, Step, Target, Term};
 
 pub(super) const OPERATORS: [Operator; 11] = {
     use Operator::*;

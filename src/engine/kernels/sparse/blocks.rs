@@ -17,7 +17,7 @@ use super::super::storage::{Halt, Value, held, push};
 use super::super::vector::{KeyTable, LANES, Probe, Rows, Vectors};
 use super::Moves;
 use super::coding::{COMMON, Coding, VALUE_LIMIT};
-use crate::budget::{Budget, Meter, Stop};
+use crate::base::budget::{Budget, Meter, Stop};
 
 /// The codes of the values below [`VALUE_LIMIT`] are less than this.
 const CODE_LIMIT: usize = VALUE_LIMIT / 2;

@@ -16,7 +16,7 @@ use self::census::Census;
 use super::splits::{Search, Split};
 use super::storage::{Halt, Value};
 use super::vector::Vectors;
-use crate::budget::Meter;
+use crate::base::budget::Meter;
 
 /// Smaller tables say too little about which values are rare.
 const FIRST_REVIEW: usize = 256;

@@ -17,7 +17,7 @@ use std::ops::RangeInclusive;
 use super::amounts::Amounts;
 use super::rules::{HeapRules, Leaves};
 use super::storage::Value;
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// With more single amounts than this, sharing the rests is faster than searching each.
 const MOST_NARROW: usize = 24;

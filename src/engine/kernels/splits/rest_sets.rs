@@ -7,7 +7,7 @@ use super::super::pages::{PAGE, pack};
 use super::super::rules::Leaves;
 use super::super::storage::{Value, grow, held};
 use super::for_each_xor;
-use crate::budget::{Budget, Meter, Stop};
+use crate::base::budget::{Budget, Meter, Stop};
 
 #[derive(Debug, Default)]
 pub(super) struct RestSets {

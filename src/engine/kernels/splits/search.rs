@@ -13,7 +13,7 @@ use super::super::storage::{Largest, Value};
 use super::super::vector::{Digits, LANES, TARGETS, Targets, Vectors};
 use super::witnesses::Marks;
 use super::{Split, largest_small_part};
-use crate::budget::{Budget, Meter, Stop};
+use crate::base::budget::{Budget, Meter, Stop};
 
 /// Marking is kept at about this many splits for each value that it leaves the sweep to find.
 const MARKS_PER_FIND: usize = 128;

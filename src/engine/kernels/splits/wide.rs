@@ -9,7 +9,7 @@ use super::super::rules::Leaves;
 use super::super::storage::{Value, grow, held};
 use super::rest_sets::RestSets;
 use super::{SplitAmounts, for_each_xor};
-use crate::budget::{Meter, Stop};
+use crate::base::budget::{Meter, Stop};
 
 #[derive(Debug, Default)]
 pub(in super::super) struct Wide {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::super::pages::PAGE;
 use super::super::storage::{Value, grow, held};
 use super::{Split, largest_small_part};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// Later heaps add few new values, and are slower to reach in memory.
 const HEAPS_CONSIDERED: usize = 1 << 16;

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use super::super::HeapTable;
 use super::super::combined::Kernels;
 use super::super::vector::Vectors;
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::shape::{HeapRules, Leaves, Take};
 
 pub(super) type Window = fn(usize) -> Range<usize>;

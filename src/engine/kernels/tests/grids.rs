@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::super::fill_grid;
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::shape::GridRules;
 
 fn naive_grid(rules: &GridRules, sizes: &[usize]) -> Vec<u32> {

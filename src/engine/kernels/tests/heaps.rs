@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::super::{HeapTable, method_name};
 use super::game::{Game, WINDOWS, contents};
-use crate::budget::{Budget, Limits};
+use crate::base::budget::{Budget, Limits};
 use crate::shape::{HeapRules, Leaves, Take};
 
 fn random_amounts(rng: &mut Rng, end: usize) -> Vec<usize> {

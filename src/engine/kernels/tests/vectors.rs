@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::super::vector::{Digits, TARGETS, Targets, Vectors};
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 
 #[test]
 fn the_search_finds_exactly_the_xors_that_occur() {

@@ -2,7 +2,7 @@
 
 use super::super::storage::{Value, grow, held};
 use super::LANES;
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// How many values one search can look for.
 pub(in super::super) const TARGETS: usize = 8;

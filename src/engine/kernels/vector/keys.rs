@@ -3,7 +3,7 @@
 use super::super::pages::PAGE;
 use super::super::storage::held;
 use super::{LANES, Rows, Vectors};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// Every key is less than this.
 pub(in super::super) const KEYS: usize = 1 << 11;

@@ -1,11 +1,12 @@
 //! What is known about the local names, and the evaluation of all that does not depend on the coordinates.
 
 use super::{Flat, Flattener, NOT_NUMBERS, TOO_LARGE};
-use crate::check::ir::{Expr, ExprKind, Pattern, Slot};
-use crate::interp::{Interp, Value};
-use crate::problem::Fallible;
-use crate::shape::flat::{Step, Term};
-use crate::stack::with_room;
+use crate::base::problem::Fallible;
+use crate::base::stack::with_room;
+use crate::flat::{Step, Term};
+use crate::interp::Interp;
+use crate::ir::{Expr, ExprKind, Pattern, Slot};
+use crate::position::Value;
 
 /// The longest list whose elements are treated one by one.
 pub(super) const MOST_ITEMS: usize = 1024;

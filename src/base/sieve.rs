@@ -1,7 +1,7 @@
 //! Primes and factors from a sieve that grows with use.
 
-use crate::budget::{Budget, Stop};
-use crate::numbers::{self, Undefined};
+use super::budget::{Budget, Stop};
+use super::numbers::{self, Undefined};
 
 /// Least factors are tabulated below this; a composite's least factor then fits 16 bits with room to spare.
 const FACTOR_TABLE_LIMIT: usize = 1 << 24;

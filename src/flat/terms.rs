@@ -1,10 +1,10 @@
 //! Builds terms, folding what is constant, and walks through them.
 
-use super::flat::{Source, Step, Term, Var};
-use crate::operations::{Comparison, NumberFunction, Operator};
+use super::{Source, Step, Term, Var};
+use crate::base::operations::{Comparison, NumberFunction, Operator};
 
 impl Term {
-    pub(super) fn binary(self, operator: Operator, right: Term) -> Term {
+    pub(crate) fn binary(self, operator: Operator, right: Term) -> Term {
         match (&self, operator, &right) {
             (Term::Const(a), _, Term::Const(b)) if let Ok(result) = operator.apply(*a, *b) => Term::Const(result),
             (_, Operator::Add | Operator::Sub, Term::Const(0)) | (_, Operator::Mul, Term::Const(1)) => self,
@@ -13,22 +13,22 @@ impl Term {
         }
     }
 
-    pub(super) fn minus(self, right: Term) -> Term {
+    pub(crate) fn minus(self, right: Term) -> Term {
         self.binary(Operator::Sub, right)
     }
 
-    pub(super) fn compare(self, comparison: Comparison, right: Term) -> Term {
+    pub(crate) fn compare(self, comparison: Comparison, right: Term) -> Term {
         match (&self, &right) {
             (Term::Const(a), Term::Const(b)) => Term::Const(comparison.holds(a.cmp(b)).into()),
             _ => Term::Compare(comparison, self.into(), right.into()),
         }
     }
 
-    pub(super) fn at_least(self, least: i64) -> Term {
+    pub(crate) fn at_least(self, least: i64) -> Term {
         self.compare(Comparison::Ge, Term::Const(least))
     }
 
-    pub(super) fn min(self, other: Term) -> Term {
+    pub(crate) fn min(self, other: Term) -> Term {
         match (&self, &other) {
             (Term::Const(a), Term::Const(b)) => Term::Const(*a.min(b)),
             _ if self == other => self,
@@ -36,14 +36,14 @@ impl Term {
         }
     }
 
-    pub(super) fn max(self, other: Term) -> Term {
+    pub(crate) fn max(self, other: Term) -> Term {
         match (&self, &other) {
             (Term::Const(a), Term::Const(b)) => Term::Const(*a.max(b)),
             _ => Term::Function(NumberFunction::Max, vec![self, other]),
         }
     }
 
-    pub(super) fn choose(self, then: Term, otherwise: Term) -> Term {
+    pub(crate) fn choose(self, then: Term, otherwise: Term) -> Term {
         match self {
             Term::Const(0) => otherwise,
             Term::Const(_) => then,
@@ -52,16 +52,16 @@ impl Term {
         }
     }
 
-    pub(super) fn and(self, second: Term) -> Term {
+    pub(crate) fn and(self, second: Term) -> Term {
         self.choose(second, Term::Const(0))
     }
 
-    pub(super) fn or(self, second: Term) -> Term {
+    pub(crate) fn or(self, second: Term) -> Term {
         self.choose(Term::Const(1), second)
     }
 
     /// The opposite of a truth value.
-    pub(super) fn negated(self) -> Term {
+    pub(crate) fn negated(self) -> Term {
         match self {
             Term::Compare(comparison, left, right) => Term::Compare(opposite(comparison), left, right),
             Term::If(condition, then, otherwise) => {
@@ -72,12 +72,12 @@ impl Term {
         }
     }
 
-    pub(super) fn is_atom(&self) -> bool {
+    pub(crate) fn is_atom(&self) -> bool {
         matches!(self, Term::Const(_) | Term::Var(_))
     }
 
     /// The terms directly inside this one.
-    pub(super) fn children(&self) -> Vec<&Term> {
+    pub(crate) fn children(&self) -> Vec<&Term> {
         match self {
             Term::Const(_) | Term::Var(_) => Vec::new(),
             Term::Binary(_, a, b) | Term::Compare(_, a, b) | Term::Let(_, a, b) => vec![a, b],
@@ -88,16 +88,16 @@ impl Term {
         }
     }
 
-    pub(super) fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         1 + self.children().into_iter().map(Term::size).sum::<usize>()
     }
 
-    pub(super) fn depth(&self) -> usize {
+    pub(crate) fn depth(&self) -> usize {
         1 + self.children().into_iter().map(Term::depth).max().unwrap_or(0)
     }
 
     /// Whether it reads a variable that the test accepts.
-    pub(super) fn reads(&self, test: &dyn Fn(Var) -> bool) -> bool {
+    pub(crate) fn reads(&self, test: &dyn Fn(Var) -> bool) -> bool {
         match self {
             Term::Var(variable) => test(*variable),
             _ => self.children().into_iter().any(|child| child.reads(test)),
@@ -117,7 +117,7 @@ fn opposite(comparison: Comparison) -> Comparison {
 }
 
 impl Step {
-    pub(super) fn terms(&self) -> Vec<&Term> {
+    pub(crate) fn terms(&self) -> Vec<&Term> {
         match self {
             Step::If(term) | Step::Let(_, term) => vec![term],
             Step::For(_, Source::Range { first, last, step }) => vec![first, last, step],
@@ -128,16 +128,16 @@ impl Step {
         }
     }
 
-    pub(super) fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         1 + self.terms().into_iter().map(Term::size).sum::<usize>()
     }
 
-    pub(super) fn is_loop(&self) -> bool {
+    pub(crate) fn is_loop(&self) -> bool {
         matches!(self, Step::For(..))
     }
 
     /// The steps that let through what meets a condition: one for each side of an `and`.
-    pub(super) fn requiring(condition: Term) -> Vec<Step> {
+    pub(crate) fn requiring(condition: Term) -> Vec<Step> {
         match condition {
             Term::Const(1) => Vec::new(),
             Term::If(first, second, otherwise) if *otherwise == Term::Const(0) => {
@@ -153,7 +153,7 @@ impl Step {
 }
 
 impl Source {
-    pub(super) fn between(first: Term, last: Term) -> Source {
+    pub(crate) fn between(first: Term, last: Term) -> Source {
         Source::Range { first, last, step: Term::Const(1) }
     }
 }

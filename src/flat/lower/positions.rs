@@ -5,11 +5,11 @@ use std::rc::Rc;
 use super::clauses::{Branch, Branches, Walk, only};
 use super::frame::{Frame, Item};
 use super::{Flat, Flattener, NOT_NUMBERS, own_position, place_among};
-use crate::check::builtin::{Builtin, Fold};
-use crate::check::ir::{Expr, ExprKind, GameRef, Layout, Link, Pattern};
-use crate::interp::{Instance, Value};
-use crate::operations::Operator;
-use crate::shape::flat::{Piece, Step, Target, Term};
+use crate::base::operations::Operator;
+use crate::flat::{Piece, Step, Target, Term};
+use crate::ir::builtin::{Builtin, Fold};
+use crate::ir::{Expr, ExprKind, GameRef, Layout, Link, Pattern};
+use crate::position::{Instance, Value};
 
 fn sum_over(branches: Vec<Branch<Vec<Piece>>>) -> Vec<Piece> {
     let pieces = |Branch { steps, end }: Branch<Vec<Piece>>| match end.unwrap_or_default() {

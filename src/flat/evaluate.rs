@@ -2,14 +2,14 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::Outside;
-use super::flat::{FlatGame, Fold, Source, Step, Term};
-use crate::budget::{Budget, Meter};
-use crate::interp::{Flow, Interp, Progression, Value};
-use crate::numbers;
-use crate::operations::{NumberFunction, Operator};
-use crate::sequence::Sequence;
-use crate::sieve::Sieve;
+use super::{FlatGame, Fold, Outside, Source, Step, Term};
+use crate::base::budget::{Budget, Meter};
+use crate::base::numbers;
+use crate::base::operations::{NumberFunction, Operator};
+use crate::base::sequence::Sequence;
+use crate::base::sieve::Sieve;
+use crate::interp::Interp;
+use crate::position::{Flow, Progression, Value};
 
 /// A sum or product beyond this fails too. The room that is left shows that a term which was evaluated for one heap
 /// cannot overflow for another, as long as its slope is gentle.
@@ -17,7 +17,7 @@ const LARGEST: u64 = 3 << 61;
 
 type Visit<'a> = &'a mut dyn FnMut(&mut Evaluator) -> Option<Flow>;
 
-pub(super) struct Evaluator {
+pub(crate) struct Evaluator {
     pub variables: Vec<i64>,
     interp: Interp,
     outside: Vec<Outside>,
@@ -26,7 +26,7 @@ pub(super) struct Evaluator {
 }
 
 impl Evaluator {
-    pub(super) fn new(interp: &Interp, game: &FlatGame, outside: &[Outside]) -> Self {
+    pub(crate) fn new(interp: &Interp, game: &FlatGame, outside: &[Outside]) -> Self {
         Self {
             variables: vec![0; game.variables],
             interp: Interp::new(interp.world().clone(), interp.budget()),
@@ -36,13 +36,13 @@ impl Evaluator {
         }
     }
 
-    pub(super) fn set_budget(&mut self, budget: &Budget) {
+    pub(crate) fn set_budget(&mut self, budget: &Budget) {
         self.interp.set_budget(budget);
         self.meter = budget.meter();
     }
 
     #[inline]
-    pub(super) fn term(&mut self, term: &Term) -> Option<i64> {
+    pub(crate) fn term(&mut self, term: &Term) -> Option<i64> {
         match term {
             Term::Const(number) => Some(*number),
             Term::Var(variable) => Some(self.variables[*variable]),
@@ -85,7 +85,7 @@ impl Evaluator {
             }
             Term::Element(list, index) => {
                 let index = self.term(index)?;
-                crate::numbers::element(list, index).copied()
+                crate::base::numbers::element(list, index).copied()
             }
             Term::InList(list, number) => Some(list.binary_search(&self.term(number)?).is_ok().into()),
             Term::InSequence(Sequence::Primes, number) => {
@@ -128,7 +128,7 @@ impl Evaluator {
 
     /// Whether steps without a loop let the present values through.
     #[inline]
-    pub(super) fn passes(&mut self, steps: &[Step]) -> Option<bool> {
+    pub(crate) fn passes(&mut self, steps: &[Step]) -> Option<bool> {
         for step in steps {
             match step {
                 Step::If(condition) if self.term(condition)? == 0 => return Some(false),
@@ -140,7 +140,7 @@ impl Evaluator {
         Some(true)
     }
 
-    pub(super) fn each(&mut self, steps: &[Step], visit: Visit) -> Option<Flow> {
+    pub(crate) fn each(&mut self, steps: &[Step], visit: Visit) -> Option<Flow> {
         let (before, rest) = steps.split_at(steps.iter().position(Step::is_loop).unwrap_or(steps.len()));
         if !self.passes(before)? {
             return Some(Continue(()));
@@ -157,7 +157,7 @@ impl Evaluator {
         Some(Continue(()))
     }
 
-    pub(super) fn members(&mut self, source: &Source) -> Option<Members> {
+    pub(crate) fn members(&mut self, source: &Source) -> Option<Members> {
         let listed = match source {
             Source::Range { first, last, step } => {
                 let (first, last, step) = (self.term(first)?, self.term(last)?, self.term(step)?);
@@ -180,7 +180,7 @@ impl Evaluator {
 
     /// The inner `None` is the end.
     #[inline]
-    pub(super) fn member(&mut self, members: &Members, index: usize) -> Option<Option<i64>> {
+    pub(crate) fn member(&mut self, members: &Members, index: usize) -> Option<Option<i64>> {
         self.meter.spend(1).ok()?;
         Some(match members {
             Members::Range(range) => (range.len > index as u64).then(|| range.get(index as u64)),
@@ -193,7 +193,7 @@ impl Evaluator {
 }
 
 /// A source that has been evaluated.
-pub(super) enum Members {
+pub(crate) enum Members {
     Range(Progression),
     UpTo(Sequence, i64),
     Listed(std::sync::Arc<[i64]>),

@@ -4,10 +4,10 @@ use super::clauses::{Branch, Branches, Walk, only};
 use super::frame::Item;
 use super::lists::numbers;
 use super::{Flat, Flattener, NOT_NUMBERS, TOO_LARGE, own_position};
-use crate::check::ir::{Clause, Expr, Heaps, Take};
-use crate::interp::{Progression, Value};
-use crate::operations::{Comparison, Operator, Sizes};
-use crate::shape::flat::{Piece, Source, Step, Target, Term, Var};
+use crate::base::operations::{Comparison, Operator, Sizes};
+use crate::flat::{Piece, Source, Step, Target, Term, Var};
+use crate::ir::{Clause, Expr, Heaps, Take};
+use crate::position::{Progression, Value};
 
 /// The most heaps in a [`Target::Heaps`].
 const MOST_HEAPS: i64 = 16;

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use crate::budget::{Budget, Stop};
-use crate::numbers;
-use crate::sieve::Sieve;
+use super::budget::{Budget, Stop};
+use super::numbers;
+use super::sieve::Sieve;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Sequence {

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::operations::Comparison;
+use crate::base::operations::Comparison;
 
 /// With constants and coefficients this small, no term that has a form overflows at any heap within reach.
 const LARGEST_CONSTANT: u64 = 1 << 61;
@@ -76,7 +76,7 @@ impl Affine {
 
     /// The same constraint on whole numbers, with no common factor in its coefficients.
     pub(super) fn reduced(&self) -> Self {
-        let gcd = |a, &b| crate::numbers::gcd(a, b).unwrap_or(1);
+        let gcd = |a, &b| crate::base::numbers::gcd(a, b).unwrap_or(1);
         let divisor = self.coefficients.iter().fold(0, gcd).max(1);
         Self {
             constant: self.constant.div_euclid(divisor),

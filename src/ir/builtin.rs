@@ -1,7 +1,7 @@
 //! The built-in functions: their names, and the kinds that they take and give.
 
-use super::kind::{ANYTHING, Kinds, LIST, NUMBER, POSITION, SEQUENCE, TRUTH};
-use crate::operations::NumberFunction as Number;
+use super::kinds::{ANYTHING, Kinds, LIST, NUMBER, POSITION, SEQUENCE, TRUTH};
+use crate::base::operations::NumberFunction as Number;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Builtin {
@@ -63,7 +63,7 @@ pub(crate) enum Question {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Gives {
+pub(crate) enum Gives {
     One(Kinds),
     ListOf(Kinds),
     /// An element of the first argument.
@@ -72,7 +72,7 @@ pub(super) enum Gives {
     Same,
 }
 
-pub(super) struct Signature {
+pub(crate) struct Signature {
     /// How a call is written. A parameter in brackets may be left out.
     pub usage: &'static str,
     pub builtin: Builtin,
@@ -81,11 +81,11 @@ pub(super) struct Signature {
 }
 
 impl Signature {
-    pub(super) fn name(&self) -> &'static str {
+    pub(crate) fn name(&self) -> &'static str {
         self.usage.split('(').next().unwrap_or_default()
     }
 
-    pub(super) fn least_arguments(&self) -> usize {
+    pub(crate) fn least_arguments(&self) -> usize {
         self.takes.len() - self.usage.matches('[').count()
     }
 }
@@ -102,7 +102,7 @@ const fn ask(usage: &'static str, question: Question, gives: Gives) -> Signature
     entry(usage, Builtin::Ask(question), &[POSITION], gives)
 }
 
-pub(super) const SIGNATURES: &[Signature] = {
+pub(crate) const SIGNATURES: &[Signature] = {
     use Builtin::{Fold as Folding, List};
     use Gives::{Element, ListOf, One, Same};
     use ListFunction as L;
@@ -154,12 +154,12 @@ pub(super) const SIGNATURES: &[Signature] = {
     ]
 };
 
-pub(super) fn signature(name: &str) -> Option<&'static Signature> {
+pub(crate) fn signature(name: &str) -> Option<&'static Signature> {
     SIGNATURES.iter().find(|signature| signature.name() == name)
 }
 
 /// Every name that the language defines.
 pub(crate) fn builtin_names() -> impl Iterator<Item = &'static str> {
-    let sequences = crate::sequence::Sequence::NAMED.into_iter().map(|named| named.0);
+    let sequences = crate::base::sequence::Sequence::NAMED.into_iter().map(|named| named.0);
     SIGNATURES.iter().map(Signature::name).chain(sequences).chain(["nothing", "self"])
 }

@@ -4,10 +4,10 @@ use super::clauses::{Branch, Walk, only};
 use super::frame::Item;
 use super::scalars::after_lets;
 use super::{Flat, Flattener, NOT_NUMBERS};
-use crate::check::builtin::Fold as Written;
-use crate::check::ir::{Clause, Expr, ExprKind};
-use crate::operations::{Comparison, Operator};
-use crate::shape::flat::{Fold, Source, Step, Term};
+use crate::base::operations::{Comparison, Operator};
+use crate::flat::{Fold, Source, Step, Term};
+use crate::ir::builtin::Fold as Written;
+use crate::ir::{Clause, Expr, ExprKind};
 
 /// The interpreter measures and searches a range without walking it, however long it is.
 fn refuse_ranges(members: &[Branch<Item>]) -> Flat<()> {

@@ -3,12 +3,12 @@
 use super::clauses::{Branches, Walk, only};
 use super::frame::Item;
 use super::{Flat, Flattener, NOT_NUMBERS, TOO_LARGE};
-use crate::check::builtin::{Builtin, ListFunction};
-use crate::check::ir::{Expr, ExprKind, Pattern, Range};
-use crate::interp::Value;
-use crate::operations::{Comparison, Operator};
-use crate::sequence::Sequence;
-use crate::shape::flat::{Source, Step, Term};
+use crate::base::operations::{Comparison, Operator};
+use crate::base::sequence::Sequence;
+use crate::flat::{Source, Step, Term};
+use crate::ir::builtin::{Builtin, ListFunction};
+use crate::ir::{Expr, ExprKind, Pattern, Range};
+use crate::position::Value;
 
 const LONGEST_LIST: u64 = 1 << 22;
 

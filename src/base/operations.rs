@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::numbers::{self, Number};
+use super::numbers::{self, Number};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Operator {

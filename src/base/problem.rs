@@ -1,6 +1,6 @@
 //! What went wrong and where, as every stage reports it. [`crate::Error`] is the same with its source line attached.
 
-use crate::budget::Stop;
+use super::budget::Stop;
 
 /// A stretch of one source's text, in bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -115,12 +115,12 @@ impl From<Stop> for Problem {
     }
 }
 
-impl From<crate::numbers::Undefined> for Problem {
+impl From<super::numbers::Undefined> for Problem {
     #[cold]
-    fn from(undefined: crate::numbers::Undefined) -> Self {
+    fn from(undefined: super::numbers::Undefined) -> Self {
         let problem = Self::runtime(undefined.to_string());
         match undefined {
-            crate::numbers::Undefined::Overflow => problem.hint("whole numbers lie between about -9.2e18 and 9.2e18"),
+            super::numbers::Undefined::Overflow => problem.hint("whole numbers lie between about -9.2e18 and 9.2e18"),
             _ => problem.hint("guard it with a condition, such as `if`"),
         }
     }

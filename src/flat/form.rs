@@ -5,8 +5,8 @@
 
 use std::sync::Arc;
 
-use crate::operations::{Comparison, NumberFunction, Operator, Sizes};
-use crate::sequence::Sequence;
+use crate::base::operations::{Comparison, NumberFunction, Operator, Sizes};
+use crate::base::sequence::Sequence;
 
 /// A variable. The first ones are the coordinates. Lazy names are copied to each use, so one variable may be bound
 /// in several places, though never inside its own scope.
@@ -116,4 +116,11 @@ pub(crate) struct FlatGame {
     pub rules: Vec<FlatRule>,
     /// Whether anything here needs the host: a [`Term::Outside`], or a part of another game.
     pub needs_host: bool,
+}
+
+/// A function of the module, to be called with whole numbers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Outside {
+    pub function: usize,
+    pub gives_truth: bool,
 }

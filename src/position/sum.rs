@@ -5,15 +5,14 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use super::value::Commas;
-use super::{Instance, Value};
-use crate::check::ir::Layout;
-use crate::numbers;
-use crate::problem::Fallible;
+use super::{Commas, Instance, Value};
+use crate::base::numbers;
+use crate::base::problem::Fallible;
+use crate::ir::Layout;
 
 /// The brackets of a list inside a key. They sort below every number, as a shorter list sorts before a longer one.
-pub(super) const CLOSE: i64 = i64::MIN;
-pub(super) const OPEN: i64 = i64::MIN + 1;
+pub(crate) const CLOSE: i64 = i64::MIN;
+pub(crate) const OPEN: i64 = i64::MIN + 1;
 /// More copies than this are shown as `k * p`.
 const MAX_COPIES_SHOWN: u128 = 100;
 
@@ -31,7 +30,7 @@ impl Part<'_> {
     }
 
     #[inline]
-    pub(super) fn has_negative(self) -> bool {
+    pub(crate) fn has_negative(self) -> bool {
         let least = if self.instance.layout.is_numeric() { CLOSE } else { OPEN + 1 };
         self.at.iter().any(|number| (least..0).contains(number))
     }
@@ -98,7 +97,7 @@ impl fmt::Display for Part<'_> {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Position {
     terms: Vec<Term>,
-    pub(super) keys: Vec<i64>,
+    pub(crate) keys: Vec<i64>,
 }
 
 #[derive(Debug, Clone)]
@@ -128,11 +127,11 @@ impl Position {
 
     /// Makes a term of the numbers that were added to `keys` since the last one.
     #[inline]
-    pub(super) fn close_term(&mut self, instance: &Rc<Instance>, copies: i64) {
+    pub(crate) fn close_term(&mut self, instance: &Rc<Instance>, copies: i64) {
         self.terms.push(Term { instance: instance.clone(), end: self.keys.len(), copies });
     }
 
-    pub(super) fn pop(&mut self) {
+    pub(crate) fn pop(&mut self) {
         self.terms.pop();
         self.keys.truncate(self.terms.last().map_or(0, |term| term.end));
     }

@@ -2,8 +2,8 @@
 
 use super::frame::{Item, MOST_ITEMS};
 use super::{Flat, Flattener};
-use crate::check::ir::{Clause, Expr, Pattern};
-use crate::shape::flat::{Source, Step, Term};
+use crate::flat::{Source, Step, Term};
+use crate::ir::{Clause, Expr, Pattern};
 
 /// Constant loops are unrolled unasked while the rule is repeated at most this often.
 const MOST_UNROLLED: usize = 8;

@@ -6,9 +6,10 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use super::Position;
-use crate::check::kind::{self, Kinds};
-use crate::problem::{Fallible, Problem, Span};
-use crate::sequence::Sequence;
+use crate::base::problem::{Fallible, Problem, Span};
+use crate::base::sequence::Sequence;
+use crate::ir::kinds;
+use crate::ir::kinds::Kinds;
 use crate::syntax::MAX_NESTING;
 
 /// A longer range is shown by its ends, and hashed by its first members.
@@ -108,29 +109,29 @@ impl Value {
 
     pub(crate) fn kind(&self) -> Kinds {
         match self {
-            Self::Int(_) | Self::Unset => kind::NUMBER,
-            Self::Bool(_) => kind::TRUTH,
-            Self::List(_) | Self::Range(_) => kind::LIST,
-            Self::Sequence(_) => kind::SEQUENCE,
-            Self::Position(_) => kind::POSITION,
+            Self::Int(_) | Self::Unset => kinds::NUMBER,
+            Self::Bool(_) => kinds::TRUTH,
+            Self::List(_) | Self::Range(_) => kinds::LIST,
+            Self::Sequence(_) => kinds::SEQUENCE,
+            Self::Position(_) => kinds::POSITION,
         }
     }
 
     /// The error for finding this value where another kind is wanted.
     #[cold]
     pub(crate) fn instead_of(&self, wanted: Kinds, span: Span) -> Problem {
-        let (message, hint) = kind::mismatch(wanted, self.kind());
+        let (message, hint) = kinds::mismatch(wanted, self.kind());
         hint.into_iter().fold(Problem::runtime(message).at(span), Problem::hint)
     }
 
     #[inline]
     pub(crate) fn int(&self, span: Span) -> Fallible<i64> {
-        if let Self::Int(number) = self { Ok(*number) } else { Err(self.instead_of(kind::NUMBER, span)) }
+        if let Self::Int(number) = self { Ok(*number) } else { Err(self.instead_of(kinds::NUMBER, span)) }
     }
 
     #[inline]
     pub(crate) fn truth(&self, span: Span) -> Fallible<bool> {
-        if let Self::Bool(truth) = self { Ok(*truth) } else { Err(self.instead_of(kind::TRUTH, span)) }
+        if let Self::Bool(truth) = self { Ok(*truth) } else { Err(self.instead_of(kinds::TRUTH, span)) }
     }
 
     #[inline]
@@ -144,7 +145,7 @@ impl Value {
 
     #[inline]
     pub(crate) fn require_list(&self, span: Span) -> Fallible<ListRef<'_>> {
-        self.list().ok_or_else(|| self.instead_of(kind::LIST, span))
+        self.list().ok_or_else(|| self.instead_of(kinds::LIST, span))
     }
 
     /// How many values a walk through this one meets, or an error if it is too deep or too large to walk.
@@ -152,7 +153,7 @@ impl Value {
     /// Lists share their elements, so a few steps can build one that no comparison or printing would ever finish.
     /// Checking each value that goes into a list keeps all those walks short and shallow.
     #[inline]
-    pub(super) fn weigh_as_element(&self) -> Fallible<u64> {
+    pub(crate) fn weigh_as_element(&self) -> Fallible<u64> {
         if let Self::List(items) = self { weigh(items, 1) } else { Ok(1) }
     }
 }
@@ -239,7 +240,7 @@ impl fmt::Display for Value {
 }
 
 /// Shows items with commas between them.
-pub(super) struct Commas<I>(pub I);
+pub(crate) struct Commas<I>(pub I);
 
 impl<I: Iterator<Item: fmt::Display> + Clone> fmt::Display for Commas<I> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,11 +1,14 @@
 //! A checked program: names are indices, and `take`, `split` and codes are one core rule.
 
+pub(crate) mod builtin;
+pub(crate) mod kinds;
+
 use std::sync::Arc;
 
-use super::builtin::Builtin;
-use crate::operations::{Operator, Sizes};
-use crate::problem::Span;
-use crate::sequence::Sequence;
+use crate::base::operations::{Operator, Sizes};
+use crate::base::problem::Span;
+use crate::base::sequence::Sequence;
+use crate::ir::builtin::Builtin;
 pub(crate) use crate::syntax::ast::{CoordinateKind, Relation};
 
 /// A place in the frame of a definition or a query. A game's frame starts with its parameters, then its coordinates.

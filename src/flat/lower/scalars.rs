@@ -3,12 +3,11 @@
 use super::frame::Item;
 use super::lists::numbers;
 use super::{DEEPEST, Flat, Flattener, NOT_NUMBERS, TOO_LARGE};
-use crate::check::builtin::Builtin;
-use crate::check::ir::{Expr, ExprKind, Link, Pattern, Range, Relation};
-use crate::interp::Value;
-use crate::operations::{Comparison, NumberFunction, Operator};
-use crate::shape::Outside;
-use crate::shape::flat::{Source, Step, Term};
+use crate::base::operations::{Comparison, NumberFunction, Operator};
+use crate::flat::{Outside, Source, Step, Term};
+use crate::ir::builtin::Builtin;
+use crate::ir::{Expr, ExprKind, Link, Pattern, Range, Relation};
+use crate::position::Value;
 
 /// A function whose body takes more work than this is called instead.
 const MOST_INLINED: usize = 1000;
@@ -174,7 +173,7 @@ impl Flattener<'_> {
         let (mut steps, index) = (Vec::new(), self.number(index)?);
         let (term, is_truth) = match (self.item(list, &mut steps)?, index) {
             (Item::List(items), Term::Const(index)) => {
-                let place = crate::numbers::place(index, items.len() as u64).map(|place| place as usize);
+                let place = crate::base::numbers::place(index, items.len() as u64).map(|place| place as usize);
                 scalar_of(place.and_then(|place| items.get(place)).ok_or(NOT_NUMBERS)?)?
             }
             (Item::Known(Value::List(items)), index) if items.iter().all(|item| matches!(item, Value::Bool(_))) => {

@@ -13,10 +13,10 @@ mod take;
 
 use std::rc::Rc;
 
-use super::flat::{FlatGame, FlatRule, Piece, Source, Step, Target, Term, Var};
-use super::{Outside, Reason};
-use crate::check::ir::{Action, Game, Module, Rule};
-use crate::interp::{Instance, Interp};
+use super::{FlatGame, FlatRule, Outside, Piece, Reason, Source, Step, Target, Term, Var};
+use crate::interp::Interp;
+use crate::ir::{Action, Game, Module, Rule};
+use crate::position::Instance;
 use clauses::{Branch, Walk};
 use frame::{Frame, Item};
 
@@ -44,7 +44,7 @@ struct Flattener<'a> {
     unrolled: usize,
 }
 
-pub(super) fn flatten(interp: &mut Interp, game: &Rc<Instance>) -> Flat<(FlatGame, Vec<Outside>, Vec<Rc<Instance>>)> {
+pub(crate) fn flatten(interp: &mut Interp, game: &Rc<Instance>) -> Flat<(FlatGame, Vec<Outside>, Vec<Rc<Instance>>)> {
     let module = interp.world().module.clone();
     let Some(written) = game.game.map(|id| &module.games[id]) else { return Ok((nim(), Vec::new(), Vec::new())) };
     if !game.layout.is_numeric() {

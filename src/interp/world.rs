@@ -1,40 +1,15 @@
-//! A game with its arguments filled in, and what the interpreters of one thread share.
+//! What the interpreters of one thread share.
 
 use std::cell::RefCell;
-use std::fmt;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use super::Value;
 use super::calls::Constant;
-use super::value::Commas;
-use crate::check::ir::{GameId, Layout, Module};
-use crate::sieve::Sieve;
-
-#[derive(Debug)]
-pub(crate) struct Instance {
-    /// Counted from 0 within its world.
-    pub id: usize,
-    /// `None` for the Nim heaps that `star` makes.
-    pub game: Option<GameId>,
-    pub name: String,
-    pub arguments: Vec<Value>,
-    pub layout: Layout,
-    pub dimensions: usize,
-    pub loopy: bool,
-    pub is_family: bool,
-    pub may_win: bool,
-    pub has_where: bool,
-}
-
-impl fmt::Display for Instance {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.name)?;
-        if self.arguments.is_empty() { Ok(()) } else { write!(formatter, "({})", Commas(self.arguments.iter())) }
-    }
-}
+use crate::base::sieve::Sieve;
+use crate::ir::{GameId, Layout, Module};
+use crate::position::{Instance, Value};
 
 pub(crate) struct World {
     pub module: Arc<Module>,

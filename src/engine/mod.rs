@@ -4,27 +4,11 @@
 //! or closed form (`direct`), and the memoised `search`. Only the search reports a game's errors, so the choice of
 //! method never changes one.
 
-mod cycle;
-mod dense;
-mod direct;
-mod foresight;
-mod forms;
-mod games;
-mod grundy;
-mod interner;
-#[cfg(feature = "jit")]
-mod jit;
-mod kernels;
+mod common;
 mod loopy;
-mod memo;
 mod misere;
-mod moves;
-mod part_ids;
-mod period;
-mod retrograde;
-mod search;
 mod solver;
-mod store;
+mod value;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -35,12 +19,12 @@ use crate::interp::{Interp, World};
 use crate::ir::GameId;
 use crate::position::{Instance, Part, Position};
 use crate::shape::{self, Analysis};
-use games::{Games, Known};
-pub use grundy::{Grundy, Winner};
-pub(crate) use moves::{Move, Moves};
-pub use period::Period;
-pub(crate) use period::PeriodSearch;
-pub use store::{StoredTable, TableStore};
+pub use common::grundy::{Grundy, Winner};
+pub use common::store::{StoredTable, TableStore};
+use value::known::{Games, Known};
+pub(crate) use value::moves::{Move, Moves};
+pub use value::periods::Period;
+pub(crate) use value::periods::PeriodSearch;
 
 /// Takes each line that says which method a game got.
 pub(crate) type Notes = Arc<dyn Fn(&str) + Send + Sync>;
@@ -80,7 +64,7 @@ pub(crate) struct Engine {
     misere: misere::State,
     loopy: loopy::State,
     /// The stacks of the last search, kept for their buffers.
-    spare_stacks: search::Stacks,
+    spare_stacks: value::search::Stacks,
 }
 
 impl Engine {
@@ -92,7 +76,7 @@ impl Engine {
             games: Games::default(),
             misere: misere::State::default(),
             loopy: loopy::State::default(),
-            spare_stacks: search::Stacks::default(),
+            spare_stacks: value::search::Stacks::default(),
         }
     }
 

@@ -2,8 +2,11 @@
 
 pub(crate) mod evaluate;
 mod form;
+#[cfg(feature = "jit")]
+pub(crate) mod jit;
 pub(crate) mod lower;
 mod terms;
+pub(crate) mod word;
 
 pub(crate) use form::{FlatGame, FlatRule, Fold, Outside, Piece, Source, Step, Target, Term, Var};
 

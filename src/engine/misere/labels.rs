@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 
 use super::State;
+use super::forms::{Form, mex};
 use super::search::{Label, Marks};
 use crate::base::problem::Fallible;
 use crate::engine::Engine;
-use crate::engine::forms::{Form, mex};
 use crate::position::Part;
 
 /// A label of parts that depends only on the labels of their options.

@@ -3,10 +3,11 @@
 //! [`search`] labels a part from the labels of its options: with its form or, where that is enough, its value alone
 //! ([`labels`]). [`heaps`] answers large heaps without a search, and [`plain`] searches whole sums instead.
 
-mod heaps;
+mod forms;
 mod labels;
 mod moves;
 mod plain;
+mod repeats;
 mod search;
 
 use std::rc::Rc;
@@ -14,8 +15,8 @@ use std::rc::Rc;
 use hashbrown::HashSet;
 
 use super::Engine;
-use super::forms::{Form, Forms, Genus};
-use super::part_ids::{MANY_PARTS, PartIds};
+use super::common::part_ids::{MANY_PARTS, PartIds};
+use super::misere::forms::{Form, Forms, Genus};
 use crate::base::numbers::Undefined;
 use crate::base::problem::Fallible;
 use crate::position::{Instance, Position};

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use hashbrown::HashSet;
 
 use super::FormSum;
+use super::forms::Form;
 use crate::base::problem::Fallible;
-use crate::engine::direct::Interval;
-use crate::engine::forms::Form;
+use crate::engine::value::tables::Interval;
 use crate::engine::{Engine, Move, Moves};
 use crate::position::{Flow, Keep, Part, Position};
 

@@ -1,11 +1,11 @@
 //! Misère play from its definition: a search in which every node is a whole sum.
 
+use super::forms::Genus;
 use super::search::{Label, Marks};
 use crate::base::numbers::Undefined;
 use crate::base::problem::Fallible;
 use crate::engine::Engine;
-use crate::engine::forms::Genus;
-use crate::engine::interner::Interner;
+use crate::engine::common::interner::Interner;
 use crate::position::Position;
 
 pub(super) struct State {

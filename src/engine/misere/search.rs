@@ -5,11 +5,11 @@ use std::ops::Range;
 use hashbrown::HashMap;
 
 use super::State;
-use super::heaps::Repeat;
+use super::repeats::Repeat;
 use crate::base::problem::{ErrorKind, Fallible, Problem};
 use crate::check::not_for_misere;
 use crate::engine::Engine;
-use crate::engine::cycle::cycle_error;
+use crate::engine::common::cycle::cycle_error;
 use crate::position::{Flow, Keep, Part};
 
 /// A low estimate of what a searched part takes.

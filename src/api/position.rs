@@ -177,9 +177,9 @@ fn sum_of_heaps(worker: &mut Worker, game: &Rc<Instance>, numbers: &[i64]) -> Fa
         interp.push_position(game, &[Value::ints(numbers.iter().copied())], &mut sum, span)?;
         return Ok(sum);
     }
-    let mut meter = interp.budget().meter();
+    let budget = &interp.budget().clone();
     for at in numbers.chunks_exact(game.dimensions) {
-        meter.spend(4)?;
+        budget.spend(4)?;
         interp.push_position(game, &at.iter().copied().map(Value::Int).collect::<Vec<_>>(), &mut sum, span)?;
     }
     Ok(sum)

@@ -1,23 +1,45 @@
-//! What a run may spend: time, memory and the user's patience. Every long loop checks a [`Budget`].
+//! What a run may spend: work, memory and time. Every long loop counts its *steps* with [`Budget::spend`].
+//!
+//! A step is about one round of an interpreted loop, or ten nanoseconds. The count is the same on every machine, so
+//! an attempt that is given up after so many steps always ends the same way.
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use super::clock::Clock;
 
 /// Reading the memory in use is a system call, so it is done at most this often.
 const MEMORY_POLL_MICROS: u64 = 2_000;
 /// Smaller allocations are left to the regular poll.
 const LARGE_ALLOCATION: u128 = 1 << 20;
-/// The steps that a [`Meter`] lets pass between two checks.
 const STEPS_PER_CHECK: u64 = 1 << 14;
+/// A single charge is cut to this, so that the count cannot overflow.
+const LARGEST_CHARGE: u64 = 1 << 32;
 
 /// Why work had to stop before it was finished.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Stop {
     Cancelled,
     Timeout(Duration),
-    Memory { limit: u64, needed: Option<u128> },
+    Memory {
+        limit: u64,
+        needed: Option<u128>,
+    },
+    /// An attempt has used the steps that [`Budget::within`] gave it.
+    OutOfSteps,
+}
+
+/// An error that may stand for a [`Stop`].
+pub(crate) trait MayStop {
+    fn stop(&self) -> Option<Stop>;
+}
+
+impl MayStop for Stop {
+    fn stop(&self) -> Option<Stop> {
+        Some(*self)
+    }
 }
 
 /// The limits of a run.
@@ -48,16 +70,43 @@ pub struct Progress {
 
 /// A handle that limits a run, cancels it and shows its progress. Clones share one state, across threads too.
 #[derive(Clone)]
-pub struct Budget(Arc<State>);
+pub struct Budget {
+    state: Arc<State>,
+    work: Arc<Work>,
+}
 
 struct State {
     limits: Limits,
-    start: Instant,
-    parent: Option<Budget>,
+    clock: Clock,
+    parent: Option<Arc<State>>,
     cancelled: AtomicBool,
     next_memory_poll: AtomicU64,
     task: Mutex<Option<Progress>>,
     done: AtomicU64,
+}
+
+/// The steps of one thread. Only that thread writes them, so a load and a store make an addition.
+#[repr(align(64))]
+struct Work {
+    done: AtomicU64,
+    next_check: AtomicU64,
+    /// The count at which the innermost attempt is given up.
+    ceiling: AtomicU64,
+}
+
+impl Work {
+    fn new() -> Arc<Self> {
+        Arc::new(Self { done: 0.into(), next_check: STEPS_PER_CHECK.into(), ceiling: u64::MAX.into() })
+    }
+
+    fn set_ceiling(&self, ceiling: u64) {
+        self.ceiling.store(ceiling, Relaxed);
+        self.next_check.store(self.next_check.load(Relaxed).min(ceiling), Relaxed);
+    }
+
+    fn is_used_up(&self) -> bool {
+        self.done.load(Relaxed) >= self.ceiling.load(Relaxed)
+    }
 }
 
 impl Default for Budget {
@@ -68,84 +117,104 @@ impl Default for Budget {
 
 impl fmt::Debug for Budget {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_tuple("Budget").field(&self.0.limits).finish()
+        formatter.debug_tuple("Budget").field(&self.state.limits).finish()
     }
 }
 
 impl Budget {
     /// Starts the clock on these limits.
     pub fn new(limits: Limits) -> Self {
-        Self::under(None, limits)
-    }
-
-    fn under(parent: Option<Budget>, limits: Limits) -> Self {
-        Self(Arc::new(State {
-            limits,
-            start: Instant::now(),
-            parent,
-            cancelled: AtomicBool::new(false),
-            next_memory_poll: AtomicU64::new(MEMORY_POLL_MICROS),
-            task: Mutex::new(None),
-            done: AtomicU64::new(0),
-        }))
+        Self { state: State::new(None, limits), work: Work::new() }
     }
 
     /// A budget within this one that can be cancelled alone, and keeps its progress to itself.
     pub(crate) fn child(&self) -> Self {
-        Self::under(Some(self.clone()), Limits::default())
+        Self { state: State::new(Some(self.state.clone()), Limits::default()), work: self.work.clone() }
     }
 
-    /// A child that also runs out after `time`, for an attempt that may be given up.
+    /// The same limits, with a count of steps for another thread.
+    pub(crate) fn with_own_steps(&self) -> Self {
+        Self { state: self.state.clone(), work: Work::new() }
+    }
+
     pub(crate) fn briefly(&self, time: Duration) -> Self {
-        Self::under(Some(self.clone()), Limits { timeout: Some(time), ..Limits::default() })
+        let limits = Limits { timeout: Some(time), ..Limits::default() };
+        Self { state: State::new(Some(self.state.clone()), limits), work: self.work.clone() }
     }
 
     /// Asks the run to stop. It ends soon after, with an error.
     pub fn cancel(&self) {
-        self.0.cancelled.store(true, Relaxed);
+        self.state.cancelled.store(true, Relaxed);
     }
 
     /// The latest piece of long work, if there is one.
     pub fn progress(&self) -> Option<Progress> {
-        let task = self.0.task.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        task.map(|task| Progress { done: self.0.done.load(Relaxed), ..task })
+        let task = self.state.task.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        task.map(|task| Progress { done: self.state.done.load(Relaxed), ..task })
     }
 
     /// Names the work that [`Budget::advance_to`] counts from now on.
     pub(crate) fn begin(&self, task: String, unit: &'static str, total: Option<u64>) {
-        self.0.done.store(0, Relaxed);
-        *self.0.task.lock().unwrap_or_else(PoisonError::into_inner) = Some(Progress { task, unit, done: 0, total });
+        self.state.done.store(0, Relaxed);
+        *self.state.task.lock().unwrap_or_else(PoisonError::into_inner) = Some(Progress { task, unit, done: 0, total });
     }
 
     pub(crate) fn advance_to(&self, done: u64) {
-        self.0.done.store(done, Relaxed);
+        self.state.done.store(done, Relaxed);
     }
 
     pub(crate) fn finish(&self) {
-        *self.0.task.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        *self.state.task.lock().unwrap_or_else(PoisonError::into_inner) = None;
     }
 
-    /// Reads the clock, so tight loops go through a [`Meter`].
+    /// For the pace of progress and of saving.
+    pub(crate) fn elapsed(&self) -> Duration {
+        self.state.clock.elapsed()
+    }
+
+    /// Counts work, and looks at the limits every few thousand steps.
+    #[inline]
+    pub(crate) fn spend(&self, steps: u64) -> Result<(), Stop> {
+        let done = self.steps() + steps.min(LARGEST_CHARGE);
+        self.work.done.store(done, Relaxed);
+        if done < self.work.next_check.load(Relaxed) { Ok(()) } else { self.check() }
+    }
+
+    /// The steps counted so far.
+    #[inline]
+    pub(crate) fn steps(&self) -> u64 {
+        self.work.done.load(Relaxed)
+    }
+
+    /// What is left of the innermost attempt's steps.
+    #[inline]
+    pub(crate) fn steps_left(&self) -> u64 {
+        self.work.ceiling.load(Relaxed).saturating_sub(self.steps())
+    }
+
+    /// Makes an attempt, and gives `None` if it needs more than so many steps. Attempts may nest.
+    pub(crate) fn within<T, E: MayStop>(
+        &self,
+        steps: u64,
+        attempt: impl FnOnce() -> Result<T, E>,
+    ) -> Result<Option<T>, E> {
+        let outer = self.work.ceiling.load(Relaxed);
+        self.work.set_ceiling(outer.min(self.steps().saturating_add(steps)));
+        let result = attempt();
+        self.work.set_ceiling(outer);
+        match result {
+            Err(error) if error.stop() == Some(Stop::OutOfSteps) && !self.work.is_used_up() => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    /// Looks at every limit. It reads the clock, so tight loops call [`Budget::spend`].
+    #[cold]
     pub(crate) fn check(&self) -> Result<(), Stop> {
-        let state = &*self.0;
-        if state.cancelled.load(Relaxed) {
-            return Err(Stop::Cancelled);
-        }
-        if let Some(parent) = &state.parent {
-            parent.check()?;
-        }
-        let elapsed = state.start.elapsed();
-        if let Some(timeout) = state.limits.timeout.filter(|&timeout| elapsed >= timeout) {
-            return Err(Stop::Timeout(timeout));
-        }
-        let micros = elapsed.as_micros() as u64;
-        if micros >= state.next_memory_poll.load(Relaxed) {
-            if let Some(limit) = state.limits.max_memory.filter(|&limit| self.in_use() > limit) {
-                return Err(Stop::Memory { limit, needed: None });
-            }
-            state.next_memory_poll.store(micros + MEMORY_POLL_MICROS, Relaxed);
-        }
-        Ok(())
+        let work = &*self.work;
+        work.next_check.store(work.ceiling.load(Relaxed).min(self.steps() + STEPS_PER_CHECK), Relaxed);
+        self.state.check()?;
+        if work.is_used_up() { Err(Stop::OutOfSteps) } else { Ok(()) }
     }
 
     /// Refuses `count` more items of `size` bytes each, before they are allocated, if they would not fit.
@@ -154,11 +223,8 @@ impl Budget {
         if bytes < LARGE_ALLOCATION {
             return Ok(());
         }
-        if let Some(parent) = &self.0.parent {
-            return parent.require(count, size);
-        }
         let limit = self.max_memory();
-        let needed = bytes.saturating_add(self.in_use().into());
+        let needed = bytes.saturating_add(self.state.root().in_use().into());
         if needed > limit.into() { Err(Stop::Memory { limit, needed: Some(needed) }) } else { Ok(()) }
     }
 
@@ -175,45 +241,87 @@ impl Budget {
             extra = more.max(items.len() / 8);
             self.require(extra as u128, size_of::<T>())?;
         }
-        items.try_reserve_exact(extra).map_err(|_| Stop::Memory { limit: self.max_memory(), needed: None })
+        items.try_reserve_exact(extra).map_err(|_| self.out_of_memory())
     }
 
     /// With no limit set, this is still one that keeps absurd sizes from the allocator.
     pub(crate) fn max_memory(&self) -> u64 {
-        match &self.0.parent {
-            Some(parent) => parent.max_memory(),
-            None => self.0.limits.max_memory.unwrap_or(1 << 36),
-        }
+        self.state.root().limits.max_memory.unwrap_or(1 << 36)
+    }
+
+    /// The stop for something that outgrows any memory, such as a count beyond 32 bits.
+    pub(crate) fn out_of_memory(&self) -> Stop {
+        Stop::Memory { limit: self.max_memory(), needed: None }
+    }
+}
+
+impl State {
+    fn new(parent: Option<Arc<Self>>, limits: Limits) -> Arc<Self> {
+        Arc::new(Self {
+            limits,
+            clock: Clock::start(),
+            parent,
+            cancelled: AtomicBool::new(false),
+            next_memory_poll: AtomicU64::new(MEMORY_POLL_MICROS),
+            task: Mutex::new(None),
+            done: AtomicU64::new(0),
+        })
+    }
+
+    fn root(&self) -> &Self {
+        self.parent.as_ref().map_or(self, |parent| parent.root())
     }
 
     fn in_use(&self) -> u64 {
-        self.0.limits.memory_in_use.map_or(0, |measure| measure())
+        self.limits.memory_in_use.map_or(0, |measure| measure())
     }
 
-    pub(crate) fn meter(&self) -> Meter {
-        Meter { budget: self.clone(), left: STEPS_PER_CHECK }
-    }
-}
-
-/// Counts the small steps of a tight loop, and checks the budget every few thousand.
-#[derive(Debug, Clone)]
-pub(crate) struct Meter {
-    budget: Budget,
-    left: u64,
-}
-
-impl Meter {
-    #[inline]
-    pub(crate) fn spend(&mut self, steps: u64) -> Result<(), Stop> {
-        if steps < self.left {
-            self.left -= steps;
-            return Ok(());
+    fn check(&self) -> Result<(), Stop> {
+        if self.cancelled.load(Relaxed) {
+            return Err(Stop::Cancelled);
         }
-        self.left = STEPS_PER_CHECK;
-        self.budget.check()
+        if let Some(parent) = &self.parent {
+            parent.check()?;
+        }
+        let elapsed = self.clock.elapsed();
+        if let Some(timeout) = self.limits.timeout.filter(|&timeout| elapsed >= timeout) {
+            return Err(Stop::Timeout(timeout));
+        }
+        let micros = elapsed.as_micros() as u64;
+        if micros >= self.next_memory_poll.load(Relaxed) {
+            if let Some(limit) = self.limits.max_memory.filter(|&limit| self.in_use() > limit) {
+                return Err(Stop::Memory { limit, needed: None });
+            }
+            self.next_memory_poll.store(micros + MEMORY_POLL_MICROS, Relaxed);
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn count_to(end: u64, budget: &Budget) -> Result<u64, Stop> {
+        (0..end).try_for_each(|_| budget.spend(1)).map(|()| end)
     }
 
-    pub(crate) fn budget(&self) -> &Budget {
-        &self.budget
+    #[test]
+    fn an_attempt_gets_exactly_its_steps() {
+        let budget = Budget::default();
+        assert_eq!(budget.within(100, || count_to(99, &budget)), Ok(Some(99)));
+        assert_eq!(budget.within(100, || count_to(50_000, &budget)), Ok(None));
+        assert_eq!(budget.steps(), 199);
+        assert_eq!(count_to(50_000, &budget), Ok(50_000));
+    }
+
+    #[test]
+    fn an_inner_attempt_does_not_hide_the_end_of_an_outer_one() {
+        let budget = Budget::default();
+        let nested = |outer, inner| budget.within(outer, || budget.within(inner, || count_to(1000, &budget)));
+        assert_eq!(nested(500, 100), Ok(Some(None)));
+        assert_eq!(nested(100, 500), Ok(None));
+        budget.cancel();
+        assert_eq!(nested(500, 100), Err(Stop::Cancelled));
     }
 }

@@ -1,6 +1,7 @@
 //! What every stage stands on: limits, errors and the language's arithmetic.
 
 pub(crate) mod budget;
+pub(crate) mod clock;
 pub(crate) mod numbers;
 pub(crate) mod operations;
 pub(crate) mod problem;

@@ -1,6 +1,6 @@
 //! What went wrong and where, as every stage reports it. [`crate::Error`] is the same with its source line attached.
 
-use super::budget::Stop;
+use super::budget::{MayStop, Stop};
 
 /// A stretch of one source's text, in bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,6 +45,8 @@ pub(crate) struct Details {
     pub hint: Option<String>,
     /// The position whose rules were being evaluated.
     pub position: Option<String>,
+    /// The limit that ended the work, if that is the cause.
+    pub stop: Option<Stop>,
 }
 
 pub(crate) type Fallible<T> = Result<T, Problem>;
@@ -52,7 +54,15 @@ pub(crate) type Fallible<T> = Result<T, Problem>;
 impl Problem {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), span: None, label: None, hint: None, position: None }))
+        Self(Box::new(Details {
+            kind,
+            message: message.into(),
+            span: None,
+            label: None,
+            hint: None,
+            position: None,
+            stop: None,
+        }))
     }
 
     pub(crate) fn invalid(span: Span, message: impl Into<String>) -> Self {
@@ -97,7 +107,8 @@ impl Problem {
 impl From<Stop> for Problem {
     #[cold]
     fn from(stop: Stop) -> Self {
-        match stop {
+        let mut problem = match stop {
+            Stop::OutOfSteps => Self::new(ErrorKind::Limit, "gave up, as this takes too much work"),
             Stop::Cancelled => Self::new(ErrorKind::Cancelled, "interrupted"),
             Stop::Timeout(limit) => {
                 Self::new(ErrorKind::Limit, format!("not finished within the time limit of {} s", limit.as_secs_f64()))
@@ -111,7 +122,15 @@ impl From<Stop> for Problem {
                 };
                 Self::new(ErrorKind::Limit, message).hint("allow more with `--max-memory`, or ask for less")
             }
-        }
+        };
+        problem.0.stop = Some(stop);
+        problem
+    }
+}
+
+impl MayStop for Problem {
+    fn stop(&self) -> Option<Stop> {
+        self.0.stop
     }
 }
 

@@ -130,9 +130,10 @@ impl Engine {
         if wins {
             return Ok(Some(Grundy::Win));
         }
-        let (mut sum, mut meter) = (Grundy::Number(0), self.budget.meter());
+        let mut sum = Grundy::Number(0);
+        let budget = &self.budget.clone();
         for (part, copies) in position.terms() {
-            meter.spend(1)?;
+            budget.spend(1)?;
             sum = sum.plus(self.part_value(part)?.times(copies));
         }
         Ok(Some(sum))

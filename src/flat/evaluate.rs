@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::{FlatGame, Fold, Outside, Source, Step, Term};
-use crate::base::budget::{Budget, Meter};
+use crate::base::budget::Budget;
 use crate::base::numbers;
 use crate::base::operations::{NumberFunction, Operator};
 use crate::base::sequence::Sequence;
@@ -22,7 +22,7 @@ pub(crate) struct Evaluator {
     interp: Interp,
     outside: Vec<Outside>,
     sieve: Sieve,
-    meter: Meter,
+    budget: Budget,
 }
 
 impl Evaluator {
@@ -32,13 +32,13 @@ impl Evaluator {
             interp: Interp::new(interp.world().clone(), interp.budget()),
             outside: outside.to_vec(),
             sieve: Sieve::default(),
-            meter: interp.budget().meter(),
+            budget: interp.budget().clone(),
         }
     }
 
     pub(crate) fn set_budget(&mut self, budget: &Budget) {
         self.interp.set_budget(budget);
-        self.meter = budget.meter();
+        self.budget = budget.clone();
     }
 
     #[inline]
@@ -181,11 +181,11 @@ impl Evaluator {
     /// The inner `None` is the end.
     #[inline]
     pub(crate) fn member(&mut self, members: &Members, index: usize) -> Option<Option<i64>> {
-        self.meter.spend(1).ok()?;
+        self.budget.spend(1).ok()?;
         Some(match members {
             Members::Range(range) => (range.len > index as u64).then(|| range.get(index as u64)),
             Members::UpTo(sequence, bound) => {
-                sequence.member(index, &mut self.sieve, self.meter.budget()).ok()?.filter(|member| member <= bound)
+                sequence.member(index, &mut self.sieve, &self.budget).ok()?.filter(|member| member <= bound)
             }
             Members::Listed(list) => list.get(index).copied(),
         })

@@ -7,7 +7,7 @@ use super::builtins::Builtin::{self, *};
 use super::expr::{Expr, Head, Op, number, variable};
 use super::library;
 use super::table::{Table, scatter};
-use crate::base::budget::{Meter, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::base::numbers::{self, Number};
 
 pub(super) const PROBES: usize = 32;
@@ -178,8 +178,8 @@ impl<'a> Bank<'a> {
         self.terms.partition_point(|term| term.cost < cost)..self.terms.partition_point(|term| term.cost <= cost)
     }
 
-    pub fn grow(&mut self, count: usize, meter: &mut Meter) -> Result<(), Stop> {
-        meter.budget().require(count as u128, size_of::<Term>())?;
+    pub fn grow(&mut self, count: usize, budget: &Budget) -> Result<(), Stop> {
+        budget.require(count as u128, size_of::<Term>())?;
         self.terms.reserve_exact(count.saturating_sub(self.terms.len()));
         // A small table has few distinct terms, so the attempts are limited as well.
         let mut attempts = 8 * count;
@@ -190,7 +190,7 @@ impl<'a> Bank<'a> {
                 if self.terms.len() >= count || attempts == 0 {
                     return Ok(());
                 }
-                meter.spend(16)?;
+                budget.spend(16)?;
                 self.add(recipe, cost);
             }
             self.finished_cost = cost;
@@ -270,10 +270,10 @@ impl<'a> Bank<'a> {
     }
 
     /// The values of the first `count` terms on other rows than the probes.
-    pub fn columns(&self, count: usize, rows: &[usize], meter: &mut Meter) -> Result<Vec<Vec<i64>>, Stop> {
+    pub fn columns(&self, count: usize, rows: &[usize], budget: &Budget) -> Result<Vec<Vec<i64>>, Stop> {
         let mut columns: Vec<Vec<i64>> = Vec::new();
         for term in self.terms.iter().take(count) {
-            meter.spend(rows.len() as u64)?;
+            budget.spend(rows.len() as u64)?;
             let mut column = vec![0; rows.len()];
             self.evaluate(&term.recipe, rows, |term| &columns[term], &mut column);
             columns.push(column);

@@ -53,7 +53,7 @@ pub(super) fn fit(search: &mut Search, bank: &Bank, round: &Round) -> Result<(),
     let mut refuting = Vec::new();
     for _ in 0..ATTEMPTS {
         let rows = studied_rows(search, &refuting);
-        let columns = bank.columns(2 * round.condition_terms, &rows, search.meter)?;
+        let columns = bank.columns(2 * round.condition_terms, &rows, search.budget)?;
         let conditions = conditions::gather(search, bank, &rows, &columns[..columns.len().min(round.condition_terms)])?;
         let values = values(search, bank, &rows, &columns, &conditions, &extras)?;
         let everything = Rows::such_that(rows.len(), |_| true);
@@ -121,7 +121,7 @@ fn values(
         }
     }
     for extra in extras {
-        search.meter.spend(8 * rows.len() as u64)?;
+        search.budget.spend(8 * rows.len() as u64)?;
         add(extra.clone(), Rows::such_that(rows.len(), |row| recurrence::holds_in_one_step(table, extra, rows[row])));
     }
     values.sort_by_key(|value| (value.size, value.expr.as_number().is_none()));
@@ -142,7 +142,7 @@ fn shortest_list(
     for depth in 0..=MAX_CASES {
         let mut successors = Vec::new();
         for partial in &beam {
-            search.meter.spend((conditions.len() + values.len()) as u64)?;
+            search.budget.spend((conditions.len() + values.len()) as u64)?;
             if let Some(last) = values.iter().find(|value| partial.rest.without(value.right_on).is_empty()) {
                 let case = |rest, &(condition, value): &(usize, usize)| {
                     choose(conditions[condition].expr.clone(), values[value].expr.clone(), rest)

@@ -48,7 +48,7 @@ impl Combiner<'_, '_> {
     fn single_terms(&mut self) -> Result<(), Stop> {
         let bank = self.bank;
         for (index, term) in bank.terms.iter().enumerate() {
-            self.search.meter.spend(16)?;
+            self.search.budget.spend(16)?;
             if term.values.starts_with(self.targets) {
                 self.offer(term.cost, || bank.expr(index))?;
             }
@@ -68,11 +68,11 @@ impl Combiner<'_, '_> {
         let bank = self.bank;
         let mut by_values = HashMap::with_capacity(bank.terms.len());
         for (index, term) in bank.terms.iter().enumerate() {
-            self.search.meter.spend(8)?;
+            self.search.budget.spend(8)?;
             by_values.entry(fingerprint(term.values[..INNER_PROBES].iter().copied())).or_insert(index);
         }
         for (right, term) in bank.terms.iter().enumerate() {
-            self.search.meter.spend(16)?;
+            self.search.budget.spend(16)?;
             for (op, undo) in UNDOINGS {
                 let wanted =
                     fingerprint(self.targets.iter().zip(term.values).map(|(&target, value)| undo(target, value)));
@@ -101,7 +101,7 @@ impl Combiner<'_, '_> {
                         return Ok(());
                     }
                     pairs_left -= lefts.len();
-                    self.search.meter.spend(lefts.len() as u64)?;
+                    self.search.budget.spend(lefts.len() as u64)?;
                     for left in lefts.clone() {
                         let gives =
                             |probe: usize| join.apply(bank.terms[left].values[probe], bank.terms[right].values[probe]);
@@ -126,7 +126,7 @@ impl Combiner<'_, '_> {
                 (0..INNER_PROBES).partition(|&probe| self.targets[probe] == equal_at);
             let mut groups: HashMap<u64, smallvec::SmallVec<[usize; 2]>> = HashMap::new();
             for (index, term) in bank.terms.iter().enumerate() {
-                self.search.meter.spend(16)?;
+                self.search.budget.spend(16)?;
                 if term.values[..INNER_PROBES].contains(&UNDEFINED) {
                     continue;
                 }

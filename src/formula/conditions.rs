@@ -80,7 +80,7 @@ pub(super) fn gather(
     let kinds = simple().flat_map(|term| kinds_of_number(&bank.expr(term)));
     let others = kinds.chain(beatty::slopes(table)).map(|expr| (expr, false));
     for (expr, is_guard) in thresholds(search).into_iter().chain(others) {
-        search.meter.spend(8 * count as u64)?;
+        search.budget.spend(8 * count as u64)?;
         let results: Vec<_> = rows.iter().map(|&row| expr.at(table.point(row))).collect();
         let defined = Rows::such_that(count, |row| results[row].is_ok());
         add(Rows::such_that(count, |row| results[row] == Ok(1)), defined, is_guard, &|| expr.clone());
@@ -93,7 +93,7 @@ pub(super) fn gather(
         // The first terms are the variables and the constants up to 4.
         let partners = if left < SIMPLE_TERMS { left.max(table.arity() + 5) } else { table.arity() + 4 };
         for (right, other) in columns.iter().enumerate().take(partners) {
-            search.meter.spend(count as u64)?;
+            search.budget.spend(count as u64)?;
             let defined = defined[left].and(defined[right]);
             let equal = Rows::such_that(count, |row| column[row] == other[row]);
             let less = Rows::such_that(count, |row| column[row] < other[row]);

@@ -84,7 +84,6 @@ impl Formula {
 
 /// The same sample always gives the same answer: the search is bounded by counted work.
 pub(crate) fn guess(sample: &Sample, budget: &Budget) -> Result<Option<Formula>, Stop> {
-    let mut meter = budget.meter();
     budget.check()?;
     for kind in [Kind::Value, Kind::Losing] {
         let target = |row: &Row| match kind {
@@ -94,8 +93,8 @@ pub(crate) fn guess(sample: &Sample, budget: &Budget) -> Result<Option<Formula>,
         budget.require(sample.rows.len() as u128, size_of::<Cell>())?;
         let cells: Option<Vec<Cell>> = sample.rows.iter().map(|row| Some((&row.at[..], target(row)?))).collect();
         let Some(cells) = cells.filter(|cells| !cells.is_empty()) else { continue };
-        let table = Table::new(&sample.variables, sample.parameters, kind, &cells, &mut meter)?;
-        if let Some(found) = search::shortest(&table, Effort::Full, &mut meter)? {
+        let table = Table::new(&sample.variables, sample.parameters, kind, &cells, budget)?;
+        if let Some(found) = search::shortest(&table, Effort::Full, budget)? {
             let function = Function::new("guessed", &sample.variables, inline_whole_call(table.lift(found), sample));
             let signed = cells.iter().any(|(at, _)| at.iter().any(|&number| number < 0));
             return Ok(Some(Formula { function, signed }));

@@ -6,7 +6,7 @@ use super::bank::Bank;
 use super::expr::Expr;
 use super::table::{Point, Table, scatter};
 use super::{cases, combine, families};
-use crate::base::budget::{Meter, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::base::numbers::Undefined;
 
 /// A formula must say in fewer bits what the table says, at about this price for a symbol.
@@ -48,7 +48,7 @@ pub(super) enum Effort {
 
 pub(super) struct Search<'a> {
     pub table: &'a Table,
-    pub meter: &'a mut Meter,
+    pub budget: &'a Budget,
     /// The shortest formulas that fail only in a few cells. One may become a case of a longer formula.
     pub near_misses: Vec<(usize, Expr)>,
     best: Option<Expr>,
@@ -58,11 +58,11 @@ pub(super) struct Search<'a> {
     hard_rows: Vec<usize>,
 }
 
-pub(super) fn shortest(table: &Table, effort: Effort, meter: &mut Meter) -> Result<Option<Expr>, Stop> {
+pub(super) fn shortest(table: &Table, effort: Effort, budget: &Budget) -> Result<Option<Expr>, Stop> {
     let affordable = ((information(table) - SPARE_BITS) / BITS_PER_SYMBOL) as usize;
     let size_limit = affordable.max((table.len() / 2).clamp(1, 3)) + 1;
     let hard_rows = scatter(table.len(), 64).collect();
-    let mut search = Search { table, meter, near_misses: Vec::new(), best: None, size_limit, hard_rows };
+    let mut search = Search { table, budget, near_misses: Vec::new(), best: None, size_limit, hard_rows };
     search.offer(table.constant(table.targets[0]))?;
     if search.best.is_some() || table.arity() == 0 || table.fitted.is_empty() {
         return Ok(search.best);
@@ -70,7 +70,7 @@ pub(super) fn shortest(table: &Table, effort: Effort, meter: &mut Meter) -> Resu
     families::fit_directly(&mut search)?;
     let mut bank = Bank::new(table);
     for (index, round) in ROUNDS[..effort as usize].iter().enumerate() {
-        bank.grow(round.terms, search.meter)?;
+        bank.grow(round.terms, search.budget)?;
         combine::fit(&mut search, &bank, round)?;
         if index == 0 {
             families::residues::fit(&mut search, &bank)?;
@@ -104,7 +104,7 @@ impl Search<'_> {
     /// Keeps the formula if it is the shortest so far and holds on every row. Tells whether it was kept.
     pub fn offer(&mut self, formula: Expr) -> Result<bool, Stop> {
         let size = formula.size();
-        self.meter.spend(size as u64)?;
+        self.budget.spend(size as u64)?;
         if !self.wants(size) || self.hard_rows.iter().rev().any(|&row| !self.table.holds(&formula, row)) {
             return Ok(false);
         }
@@ -113,7 +113,7 @@ impl Search<'_> {
             return Ok(false);
         }
         for row in 0..self.table.len() {
-            self.meter.spend(8)?;
+            self.budget.spend(8)?;
             if !self.table.holds(&formula, row) {
                 self.hard_rows.push(row);
                 return Ok(false);

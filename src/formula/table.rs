@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::Kind;
 use super::expr::{Expr, Function, number, truth, variable};
-use crate::base::budget::{Meter, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// The most rows that formulas are fitted on.
 const MAX_FITTED: usize = 100_000;
@@ -35,23 +35,17 @@ pub(super) struct Table {
 
 impl Table {
     /// `cells` is not empty.
-    pub fn new(
-        names: &[String],
-        parameters: usize,
-        kind: Kind,
-        cells: &[Cell],
-        meter: &mut Meter,
-    ) -> Result<Self, Stop> {
+    pub fn new(names: &[String], parameters: usize, kind: Kind, cells: &[Cell], budget: &Budget) -> Result<Self, Stop> {
         let mut origins: Vec<usize> = (0..names.len()).collect();
         origins.retain(|&index| cells.iter().any(|(at, _)| at[index] != cells[0].0[index]));
-        meter.budget().require(cells.len() as u128, (origins.len() + 2) * size_of::<i64>())?;
+        budget.require(cells.len() as u128, (origins.len() + 2) * size_of::<i64>())?;
         for index in origins.clone() {
             let others: Vec<usize> = origins.iter().copied().filter(|&other| other != index).collect();
-            if suffice(&others, cells, meter)? {
+            if suffice(&others, cells, budget)? {
                 origins = others;
             }
         }
-        meter.budget().check()?;
+        budget.check()?;
         let parameters = origins.iter().filter(|&&origin| origin < parameters).count();
         let mut table = Self {
             kind,
@@ -63,17 +57,17 @@ impl Table {
             fitted: Vec::new(),
             points: Vec::new(),
         };
-        meter.budget().check()?;
-        table.fill(cells, meter)?;
-        table.mark_smaller_cells(meter)?;
+        budget.check()?;
+        table.fill(cells, budget)?;
+        table.mark_smaller_cells(budget)?;
         Ok(table)
     }
 
-    fn fill(&mut self, cells: &[Cell], meter: &mut Meter) -> Result<(), Stop> {
+    fn fill(&mut self, cells: &[Cell], budget: &Budget) -> Result<(), Stop> {
         // Tables come sorted or nearly so: only the rows that are out of order pay for sorting.
         let mut strays = BTreeSet::new();
         for &(at, target) in cells {
-            meter.spend(4)?;
+            budget.spend(4)?;
             let point: Point = self.origins.iter().map(|&origin| at[origin]).collect();
             if self.targets.is_empty() || self.point(self.len() - 1) < &point[..] {
                 self.push(&point, target);
@@ -83,7 +77,7 @@ impl Table {
         }
         if !strays.is_empty() {
             for row in 0..self.len() {
-                meter.spend(4)?;
+                budget.spend(4)?;
                 strays.insert((self.point(row).into(), self.targets[row]));
             }
             self.points.clear();
@@ -99,7 +93,7 @@ impl Table {
     }
 
     /// Takes the corner of the table that holds about three quarters of its rows.
-    fn mark_smaller_cells(&mut self, meter: &mut Meter) -> Result<(), Stop> {
+    fn mark_smaller_cells(&mut self, budget: &Budget) -> Result<(), Stop> {
         let above_low = |row: usize, axis: usize| self.point(row)[axis].abs_diff(self.lows[axis]) as f64;
         let spans: Vec<f64> =
             self.axes().map(|axis| (0..self.len()).map(|row| above_low(row, axis)).fold(1.0, f64::max)).collect();
@@ -112,7 +106,7 @@ impl Table {
         let ends_too = reaches.partition_point(|&other| other < 1.0) * 8 < reaches.len() && wanted < MAX_FITTED;
         let mut fitted = Vec::new();
         for row in 0..self.len() {
-            meter.spend(1)?;
+            budget.spend(1)?;
             // Two targets at one point: nothing can be fitted.
             if row > 0 && self.point(row - 1) == self.point(row) {
                 return Ok(());
@@ -228,10 +222,10 @@ impl Table {
 }
 
 /// Whether these variables decide the target, on the evidence of many cells that differ only in the others.
-fn suffice(variables: &[usize], cells: &[Cell], meter: &mut Meter) -> Result<bool, Stop> {
+fn suffice(variables: &[usize], cells: &[Cell], budget: &Budget) -> Result<bool, Stop> {
     let mut seen: HashMap<Point, i64> = HashMap::new();
     for &(at, target) in cells {
-        meter.spend(4)?;
+        budget.spend(4)?;
         let first = *seen.entry(variables.iter().map(|&index| at[index]).collect()).or_insert(target);
         if first != target || seen.len() > 2 * MAX_FITTED || seen.len() * 3 > cells.len() * 2 {
             return Ok(false);

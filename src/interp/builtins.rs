@@ -10,12 +10,12 @@ use crate::base::operations::NumberFunction;
 use crate::base::problem::{Fallible, Problem, Span};
 use crate::base::sequence::Sequence;
 use crate::check::bad_code_digit;
-use crate::ir::builtin::{Builtin, Fold, ListFunction, Question};
+use crate::ir::builtin::{Builtin, Fold, ListFunction};
 use crate::ir::kinds::{LIST, NUMBER, POSITION, SEQUENCE};
 use crate::ir::{Expr, ExprKind};
 use crate::position::{ListRef, Part, Position, Progression, Value};
 
-/// What factoring one number costs at worst, in the meter's steps.
+/// What factoring one number costs at worst, in steps.
 const FACTORING_STEPS: u64 = 256;
 
 impl Interp {
@@ -44,15 +44,6 @@ impl Interp {
             *number = self.int(argument)?;
         }
         located(function.apply(numbers), span)
-    }
-
-    fn ask(&mut self, question: Question, position: &Expr) -> Fallible<Value> {
-        self.with_position(|interp, built| {
-            interp.build(position, built)?;
-            let solver =
-                interp.solver.as_ref().ok_or_else(|| Problem::runtime("a game's rules cannot ask the engine"))?;
-            solver.borrow_mut().answer(question, built)
-        })
     }
 
     #[inline(never)]
@@ -124,7 +115,7 @@ impl Interp {
                     .into_iter()
                     .try_for_each(|last| consider(Value::Int(if least { range.first } else { last })))?,
                 stored => self
-                    .meter
+                    .budget
                     .spend(stored.len())
                     .map_err(Problem::from)
                     .and_then(|()| stored.iter().try_for_each(consider))?,
@@ -142,7 +133,7 @@ impl Interp {
             match item {
                 Value::Int(number) if sum.is_none() => total = Some(numbers::add(total.unwrap_or(0), number)?),
                 Value::Position(position) if total.is_none() => {
-                    interp.meter.spend(position.len() as u64)?;
+                    interp.budget.spend(position.len() as u64)?;
                     sum.get_or_insert_default().append(&position);
                 }
                 _ if sum.is_some() => return Err(item.instead_of(POSITION, list.span)),
@@ -171,12 +162,12 @@ impl Interp {
             ListFunction::Mex => return self.mex(first),
             ListFunction::Partitions => {
                 let (total, parts) = (self.int(first)?, second(self)?);
-                combinatorics::partitions(total, parts, &mut self.meter)?
+                combinatorics::partitions(total, parts, &self.budget)?
             }
-            ListFunction::Subsets => combinatorics::subsets(&self.elements_to_nest(first)?, &mut self.meter)?,
+            ListFunction::Subsets => combinatorics::subsets(&self.elements_to_nest(first)?, &self.budget)?,
             ListFunction::Combinations => {
                 let (items, size) = (self.elements_to_nest(first)?, self.int(&arguments[1])?);
-                combinatorics::combinations(&items, size, &mut self.meter)?
+                combinatorics::combinations(&items, size, &self.budget)?
             }
             ListFunction::Reversed => self.collect(first).map(|items| items.into_iter().rev().collect())?,
             ListFunction::Sorted | ListFunction::Set => {
@@ -213,7 +204,7 @@ impl Interp {
     /// Sorts in pieces, so that the budget is heard in between.
     pub(super) fn sort<T: Ord>(&mut self, items: &mut [T]) -> Fallible<()> {
         const PIECE: usize = 1 << 18;
-        self.meter.spend(items.len() as u64)?;
+        self.budget.spend(items.len() as u64)?;
         if items.len() <= PIECE {
             items.sort_unstable();
             return Ok(());
@@ -231,7 +222,7 @@ impl Interp {
         } else {
             self.world.sieve.borrow_mut().prime_factors(number, &mut found)?;
         }
-        self.meter.spend(FACTORING_STEPS + found.len() as u64)?;
+        self.budget.spend(FACTORING_STEPS + found.len() as u64)?;
         Ok(Value::ints(found))
     }
 

@@ -67,7 +67,7 @@ impl Interp {
         if self.calls >= MAX_CALLS {
             return Err(too_many_calls());
         }
-        self.meter.spend(4)?;
+        self.budget.spend(4)?;
         self.calls += 1;
         let result = with_room(|| work(self));
         self.calls -= 1;
@@ -123,7 +123,7 @@ impl Interp {
         }
         let memory = &mut self.remembered[function];
         if memory.len() == memory.capacity() {
-            self.meter.budget().require(2 * memory.len() as u128, size_of::<(SmallVec<[Value; 1]>, Known)>())?;
+            self.budget.require(2 * memory.len() as u128, size_of::<(SmallVec<[Value; 1]>, Known)>())?;
         }
         memory.insert(self.stack.drain(base..).collect(), known.clone());
         Ok(known.0)

@@ -1,21 +1,21 @@
 //! Subsets, combinations and partitions: as lists, and one at a time.
 
 use super::{GO_ON, proceed};
-use crate::base::budget::Meter;
+use crate::base::budget::Budget;
 use crate::base::numbers;
 use crate::base::problem::{Fallible, Problem};
 use crate::position::{Flow, Value};
 
 /// Refuses `count` lists of about `len` elements if they would not fit.
-fn require_lists(count: u128, len: usize, meter: &Meter) -> Fallible<()> {
-    Ok(meter.budget().require(count, (len + 3).saturating_mul(size_of::<Value>()))?)
+fn require_lists(count: u128, len: usize, budget: &Budget) -> Fallible<()> {
+    Ok(budget.require(count, (len + 3).saturating_mul(size_of::<Value>()))?)
 }
 
 /// In the order of a binary counter whose lowest bit is the first element.
-pub(super) fn subsets(items: &[Value], meter: &mut Meter) -> Fallible<Vec<Value>> {
-    require_lists(1 << items.len().min(100), items.len() / 2, meter)?;
+pub(super) fn subsets(items: &[Value], budget: &Budget) -> Fallible<Vec<Value>> {
+    require_lists(1 << items.len().min(100), items.len() / 2, budget)?;
     let subset = |mask: u64| {
-        meter.spend(items.len() as u64)?;
+        budget.spend(items.len() as u64)?;
         Ok(Value::List(
             items.iter().enumerate().filter(|item| mask >> item.0 & 1 == 1).map(|item| item.1.clone()).collect(),
         ))
@@ -23,14 +23,14 @@ pub(super) fn subsets(items: &[Value], meter: &mut Meter) -> Fallible<Vec<Value>
     (0..1 << items.len()).map(subset).collect()
 }
 
-pub(super) fn combinations(items: &[Value], size: i64, meter: &mut Meter) -> Fallible<Vec<Value>> {
+pub(super) fn combinations(items: &[Value], size: i64, budget: &Budget) -> Fallible<Vec<Value>> {
     if size < 0 {
         return Err(Problem::runtime(format!("cannot choose {size} elements")).hint("the size must be 0 or more"));
     }
-    require_lists(numbers::binomial(items.len() as i64, size).unwrap_or(i64::MAX) as u128, size as usize, meter)?;
+    require_lists(numbers::binomial(items.len() as i64, size).unwrap_or(i64::MAX) as u128, size as usize, budget)?;
     let mut found = Vec::new();
     let _ = each_choice(items.len(), size as usize, &mut |places| {
-        meter.spend(places.len() as u64 + 1)?;
+        budget.spend(places.len() as u64 + 1)?;
         found.push(Value::List(places.iter().map(|&place| items[place].clone()).collect()));
         GO_ON
     })?;
@@ -55,17 +55,17 @@ pub(super) fn each_choice(
     }
 }
 
-pub(super) fn partitions(total: i64, parts: Option<i64>, meter: &mut Meter) -> Fallible<Vec<Value>> {
+pub(super) fn partitions(total: i64, parts: Option<i64>, budget: &Budget) -> Fallible<Vec<Value>> {
     if total < 0 || parts.is_some_and(|parts| parts < 0) {
         return Err(Problem::runtime("`partitions` needs numbers that are 0 or more"));
     }
-    require_lists(least_partitions(total, parts), 2, meter)?;
+    require_lists(least_partitions(total, parts), 2, budget)?;
     let mut found = Vec::new();
-    let budget = meter.budget().clone();
+    let budget = budget.clone();
     for count in parts.map_or(0..=total, |parts| parts..=parts).take_while(|&count| count <= total) {
         budget.require(count as u128, size_of::<Value>())?;
         let _ = each_partition(total, count as usize, 0, &mut |sizes| {
-            meter.spend(sizes.len() as u64 + 1)?;
+            budget.spend(sizes.len() as u64 + 1)?;
             budget.reserve(&mut found, 1)?;
             found.push(Value::ints(sizes.iter().copied()));
             GO_ON

@@ -191,7 +191,7 @@ impl Interp {
     #[inline]
     pub(super) fn make_room(&mut self, count: u128, size: usize) -> Fallible<()> {
         self.budget().require(count, size)?;
-        Ok(self.meter.spend(count as u64)?)
+        Ok(self.budget.spend(count as u64)?)
     }
 
     #[inline(never)]
@@ -214,7 +214,7 @@ impl Interp {
 
     fn compare(&mut self, comparison: Comparison, left: &Value, right: &Value, span: Span) -> Fallible<bool> {
         require_comparable(left, right, span)?;
-        self.meter.spend(left.list().map_or(1, ListRef::len))?;
+        self.budget.spend(left.list().map_or(1, ListRef::len))?;
         Ok(comparison.holds(left.cmp(right)))
     }
 
@@ -223,7 +223,7 @@ impl Interp {
             Value::Sequence(sequence) => sequence.contains(item.int(link.span)?),
             Value::Range(range) => item.int(link.span).map(|number| range.within(number, number).len > 0)?,
             Value::List(items) => {
-                self.meter.spend(items.len() as u64)?;
+                self.budget.spend(items.len() as u64)?;
                 if let Some(first) = items.first().filter(|_| items.iter().all(|other| other.kind() != item.kind())) {
                     require_comparable(item, first, link.span)?;
                 }

@@ -41,7 +41,7 @@ impl Interp {
             && let Ok(range) = self.progression(written)?
         {
             for index in 0..range.len {
-                self.meter.spend(1)?;
+                self.budget.spend(1)?;
                 self.set_number(*slot, range.get(index));
                 proceed!(self.each_binding(inner, body));
             }
@@ -85,7 +85,7 @@ impl Interp {
         let value = self.eval(list)?;
         let items = value.require_list(list.span)?;
         for index in 0..items.len() {
-            self.meter.spend(1)?;
+            self.budget.spend(1)?;
             proceed!(visit(self, items.get(index)));
         }
         GO_ON
@@ -143,7 +143,7 @@ impl Interp {
             return Ok(stored.iter().collect());
         }
         self.for_all(list, |interp, item| {
-            interp.meter.spend(item.weigh_as_element().map_err(|problem| problem.at(list.span))?)?;
+            interp.budget.spend(item.weigh_as_element().map_err(|problem| problem.at(list.span))?)?;
             interp.budget().reserve(&mut items, 1)?;
             items.push(item);
             Ok(())

@@ -1,6 +1,7 @@
 //! Values, built-ins, and rules as successor generators. Nothing here knows about mex: a query's `sg(p)` reaches the
 //! engine only through [`Solver`].
 
+mod asking;
 mod builtins;
 mod calls;
 mod combinatorics;
@@ -16,7 +17,7 @@ use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use crate::base::budget::{Budget, Meter};
+use crate::base::budget::Budget;
 use crate::base::problem::Fallible;
 use crate::ir::builtin::Question;
 use crate::ir::{Expr, Slot};
@@ -49,7 +50,7 @@ pub(crate) trait Solver {
 pub(crate) struct Interp {
     world: Rc<World>,
     solver: Option<Rc<RefCell<dyn Solver>>>,
-    meter: Meter,
+    budget: Budget,
     /// The frames of the calls under way. The current one starts at `base`.
     stack: Vec<Value>,
     base: usize,
@@ -70,7 +71,7 @@ impl Interp {
         Self {
             world,
             solver: None,
-            meter: budget.meter(),
+            budget: budget.clone(),
             stack: Vec::new(),
             base: 0,
             calls: 0,
@@ -87,11 +88,11 @@ impl Interp {
     }
 
     pub(crate) fn set_budget(&mut self, budget: &Budget) {
-        self.meter = budget.meter();
+        self.budget = budget.clone();
     }
 
     pub(crate) fn budget(&self) -> &Budget {
-        self.meter.budget()
+        &self.budget
     }
 
     pub(crate) fn world(&self) -> &Rc<World> {

@@ -92,7 +92,7 @@ impl Interp {
             sum.keys.truncate(start);
             return Ok(false);
         }
-        self.meter.spend(key.len() as u64)?;
+        self.budget.spend(key.len() as u64)?;
         if key.len() > 1 && self.coordinate_kind(game, 0) == CoordinateKind::Multiset {
             key.sort_unstable();
         }
@@ -223,7 +223,7 @@ impl Interp {
         self.budget().require(list.len().into(), Position::BYTES_PER_TERM)?;
         sum.reserve(list.len() as usize);
         list.iter().try_for_each(|heap| {
-            self.meter.spend(1)?;
+            self.budget.spend(1)?;
             sum.keys.push(heap.int(span)?);
             self.close(game, sum, span)
         })

@@ -49,7 +49,7 @@ impl Interp {
 
     pub(crate) fn require_exists(&mut self, position: &Position) -> Fallible<()> {
         for (part, _) in position.terms() {
-            self.meter.spend(1)?;
+            self.budget.spend(1)?;
             if !self.exists(part)? {
                 let reason = if part.has_negative() {
                     "no number in a position may be negative"
@@ -88,7 +88,7 @@ impl Interp {
         self.with_position(|interp, option| {
             if from.is_star() {
                 for heap in (0..from.at[0]).rev().take_while(|_| keep != Keep::Dropped) {
-                    interp.meter.spend(1)?;
+                    interp.budget.spend(1)?;
                     option.clear();
                     option.push(Part { at: &[heap], ..from }, 1);
                     proceed!(sink(option));
@@ -125,7 +125,7 @@ impl Interp {
     /// Hands the option that has been built to the sink, if it is one to keep, and clears it.
     #[inline]
     pub(super) fn offer(&mut self, generation: &mut Generation) -> Fallible<Flow> {
-        self.meter.spend(generation.option.len() as u64 + 1)?;
+        self.budget.spend(generation.option.len() as u64 + 1)?;
         let flow = if self.keeps(generation)? { (generation.sink)(generation.option) } else { GO_ON };
         generation.option.clear();
         flow

@@ -35,7 +35,7 @@ impl Interp {
             Value::Range(range) => return self.each_in_range(range, bounds, visit),
             Value::Sequence(sequence) => return self.each_in_sequence(**sequence, bounds, visit),
             Value::List(items) => {
-                self.meter.spend(items.len() as u64)?;
+                self.budget.spend(items.len() as u64)?;
                 for item in items.iter() {
                     let number = item.int(span)?;
                     if bounds.contains(&number) {
@@ -51,7 +51,7 @@ impl Interp {
     fn each_in_range(&mut self, range: &Progression, bounds: RangeInclusive<i64>, visit: Visit) -> Fallible<Flow> {
         let range = range.within(*bounds.start(), *bounds.end());
         for index in 0..range.len {
-            self.meter.spend(1)?;
+            self.budget.spend(1)?;
             proceed!(visit(self, range.get(index)));
         }
         GO_ON
@@ -62,8 +62,8 @@ impl Interp {
             return self.each_in_range(&Progression::through(start, *bounds.end(), step), bounds, visit);
         }
         for index in 0.. {
-            self.meter.spend(1)?;
-            let member = sequence.member(index, &mut self.world.sieve.borrow_mut(), self.meter.budget())?;
+            self.budget.spend(1)?;
+            let member = sequence.member(index, &mut self.world.sieve.borrow_mut(), &self.budget)?;
             let Some(member) = member.filter(|member| member <= bounds.end()) else { break };
             if member >= *bounds.start() {
                 proceed!(visit(self, member));

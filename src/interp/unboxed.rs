@@ -7,14 +7,13 @@ use super::Interp;
 use crate::base::numbers;
 use crate::base::operations::{NumberFunction, Operator};
 use crate::ir::builtin::{Builtin, Fold, ListFunction, Question};
-use crate::ir::{Clause, Expr, ExprKind, GameRef, Pattern, Range, Relation, Slot};
-use crate::position::{Part, Value};
+use crate::ir::{Clause, Expr, ExprKind, Pattern, Range, Relation, Slot};
+use crate::position::Value;
 
 /// A longer list is left to the general evaluator, which heeds the budget.
 const LONGEST: usize = 1 << 10;
-const MOST_COORDINATES: usize = 4;
 
-fn number(value: &Value) -> Option<i64> {
+pub(super) fn number(value: &Value) -> Option<i64> {
     if let Value::Int(number) = value { Some(*number) } else { None }
 }
 
@@ -88,26 +87,6 @@ impl Interp {
             }
             _ => None,
         }
-    }
-
-    /// The value of one part of the game that was named last, if the engine has it in a table.
-    fn ready_value(&self, position: &Expr) -> Option<u64> {
-        let ExprKind::Position(GameRef::Named(game, arguments), items) = &position.kind else { return None };
-        let instance = self.latest.as_ref().filter(|latest| latest.game == Some(*game))?;
-        let is_same = |(written, value): (&Option<Expr>, &Value)| {
-            let given = written.as_ref().and_then(|written| self.unboxed_number(written));
-            given.is_some() && given == number(value)
-        };
-        let names_it = self.fixed_site == arguments.as_ptr() || arguments.iter().zip(&instance.arguments).all(is_same);
-        let mut at = [0; MOST_COORDINATES];
-        if !names_it || instance.is_family || !instance.layout.is_numeric() || items.len() != instance.dimensions {
-            return None;
-        }
-        let at = at.get_mut(..items.len())?;
-        for (coordinate, item) in at.iter_mut().zip(items) {
-            *coordinate = self.unboxed_number(item)?;
-        }
-        self.solver.as_ref()?.borrow_mut().ready(Part { instance, at })
     }
 
     pub(super) fn unboxed_truth(&self, expr: &Expr) -> Option<bool> {

@@ -95,10 +95,11 @@ impl<'a> Axes<'a> {
         interp: &mut Interp,
         visit: &mut impl FnMut(&mut Interp, &[i64], &Position) -> Fallible<()>,
     ) -> Fallible<()> {
-        let (mut position, mut meter) = (Position::default(), interp.budget().meter());
+        let mut position = Position::default();
+        let budget = &interp.budget().clone();
         let members: Vec<&Members> = self.axes.iter().map(|axis| &axis.members).collect();
         each_combination(&members, &mut |at| {
-            meter.spend(4)?;
+            budget.spend(4)?;
             self.slots.iter().zip(at).for_each(|(&slot, &member)| interp.set_local(slot, Value::Int(member)));
             position.clear();
             interp.build(&self.tabulated.position, &mut position)?;
@@ -135,7 +136,8 @@ impl OneGame {
     /// No axis may be empty.
     fn sweep(&self, worker: &mut Worker, cells: u128, visit: &mut dyn FnMut(Stretch) -> Fallible<()>) -> Fallible<()> {
         let Some((row, outer)) = self.coordinates.split_last() else { return Ok(()) };
-        let (mut engine, mut meter) = (worker.engine.borrow_mut(), worker.interp.budget().meter());
+        let mut engine = worker.engine.borrow_mut();
+        let budget = &worker.interp.budget().clone();
         let corner: Vec<i64> = self.coordinates.iter().map(largest).collect();
         if corner.iter().all(|&coordinate| coordinate >= 0) {
             engine.prepare(&self.game, &corner, cells)?;
@@ -160,7 +162,7 @@ impl OneGame {
                     visit(Stretch::Numbers(&numbers))?;
                 }
                 let covered = numbers.len().max(1) as u64;
-                meter.spend(covered)?;
+                budget.spend(covered)?;
                 done += covered;
             }
             Ok(())

@@ -100,7 +100,7 @@ impl<'a> Team<'a> {
     fn work(&self, sender: &Sender<Message>) {
         let _dismissal = Dismissal { budget: &self.budget, only_on_panic: true };
         let config = Config { jobs: 1, ..self.survey.config.clone() };
-        let mut worker = Worker::new(self.survey.module, config, &self.budget);
+        let mut worker = Worker::new(self.survey.module, config, &self.budget.with_own_steps());
         let mut claimed = self.unclaimed.fetch_add(1, Relaxed);
         let end = self.survey.each_binding(&mut worker, &mut |worker, number| {
             if number < claimed {

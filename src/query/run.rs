@@ -48,6 +48,7 @@ pub(crate) struct Runner {
 
 impl Runner {
     pub(crate) fn new(module: &Arc<Module>, config: Config, budget: &Budget) -> Self {
+        let budget = &budget.with_own_steps();
         let exact = Rc::new(RefCell::new(Worker::new(module, config.clone(), budget)));
         Self { config, budget: budget.clone(), exact, assumptions: Assumptions::default(), assuming: None }
     }
@@ -61,6 +62,7 @@ impl Runner {
     }
 
     pub(crate) fn set_budget(&mut self, budget: &Budget) {
+        let budget = &budget.with_own_steps();
         self.budget = budget.clone();
         self.exact().set_budget(budget);
         self.assuming.iter_mut().for_each(|worker| worker.set_budget(budget));

@@ -31,10 +31,10 @@ impl SumText {
     pub(crate) fn of(position: &Position, budget: &Budget) -> Result<Self, Stop> {
         let is_heap =
             |(part, copies): &(Part, i64)| *copies == 1 && part.instance.layout == Layout::Heap && !part.is_star();
-        let (mut terms, mut runs, mut meter) = (position.terms().peekable(), Vec::new(), budget.meter());
+        let (mut terms, mut runs) = (position.terms().peekable(), Vec::new());
         budget.require(position.len() as u128, size_of::<i64>())?;
         while let Some(term @ (part, copies)) = terms.next() {
-            meter.spend(16)?;
+            budget.spend(16)?;
             if is_heap(&term) {
                 let mut sizes = vec![part.at[0]];
                 while let Some((next, _)) = terms.next_if(|next| next.1 == 1 && next.0.instance.id == part.instance.id)

@@ -1,10 +1,11 @@
 //! Writes results as they arrive, and decides when to flush them.
 
 use std::io::{self, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::buffer::{Buffered, Out};
 use super::{Error, Format, Style, bfile, csv, json, text};
+use crate::base::clock::Clock;
 use crate::query::results::Outcome;
 
 /// Every result is flushed, unless thousands in a row come faster than this: then a system call each would cost
@@ -28,8 +29,9 @@ pub struct Reporter<W: Write> {
     out: Buffered<W>,
     style: Style,
     state: State,
+    clock: Clock,
     /// When the flushes so far would have ended, had they come one interval apart.
-    paced_until: Instant,
+    paced_until: Duration,
 }
 
 enum State {
@@ -48,7 +50,7 @@ impl<W: Write> Reporter<W> {
             Format::Csv => State::Csv(csv::Csv::default()),
             Format::Bfile => State::Bfile(bfile::Bfile::default()),
         };
-        Self { out: Buffered::new(writer), style, state, paced_until: Instant::now() }
+        Self { out: Buffered::new(writer), style, state, clock: Clock::start(), paced_until: Duration::ZERO }
     }
 
     /// Writes one result. As text, those of a repeating query are held back until they can be aligned.
@@ -60,7 +62,7 @@ impl<W: Write> Reporter<W> {
             State::Csv(csv) => csv.write(out, self.style, outcome)?,
             State::Bfile(bfile) => bfile.write(out, outcome)?,
         }
-        let now = Instant::now();
+        let now = self.clock.elapsed();
         let stands_alone = outcome.origin.is_some() && outcome.bindings.is_none();
         if self.paced_until < now + FLUSH_INTERVAL * FLUSHES_IN_A_BURST {
             self.paced_until = self.paced_until.max(now) + FLUSH_INTERVAL;

@@ -71,5 +71,5 @@ fn spread(hash: u32) -> u64 {
 
 /// For a count beyond 32 bits, which no search could hold.
 pub(crate) fn too_large(budget: &Budget) -> Stop {
-    Stop::Memory { limit: budget.max_memory(), needed: None }
+    budget.out_of_memory()
 }

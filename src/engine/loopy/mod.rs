@@ -63,7 +63,7 @@ impl Engine {
         /// Smaller graphs are done before their progress could be shown.
         const SHOWN_FROM: usize = 1 << 14;
         let Self { loopy: State { parts, labels, .. }, interp, budget, .. } = self;
-        let (mut graph, mut options, mut meter) = (Graph::new(), Vec::new(), budget.meter());
+        let (mut graph, mut options) = (Graph::new(), Vec::new());
         while labels.len() + graph.len() < parts.len() {
             let node = (labels.len() + graph.len()) as u32;
             options.clear();
@@ -75,7 +75,7 @@ impl Engine {
                     Ok(Flow::Continue(()))
                 })?;
             }
-            meter.spend(1 + options.len() as u64)?;
+            budget.spend(1 + options.len() as u64)?;
             options.sort_unstable();
             options.dedup();
             graph.push_node(&options, budget)?;

@@ -97,10 +97,11 @@ impl Engine {
     }
 
     fn forms_of(&mut self, position: &Position) -> Fallible<FormSum> {
-        let (mut sum, mut meter) = (FormSum::new(), self.budget.meter());
+        let mut sum = FormSum::new();
+        let budget = &self.budget.clone();
         self.budget.reserve(&mut sum, position.len())?;
         for (part, copies) in position.terms() {
-            meter.spend(1)?;
+            budget.spend(1)?;
             sum.push((self.label_of_part(part)?, copies as u64));
         }
         sum.sort_unstable();

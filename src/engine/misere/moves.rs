@@ -30,9 +30,10 @@ impl Engine {
             return Ok(Moves { moves, more: false });
         }
         let whole = if self.config.plain || position.single().is_some() { None } else { Some(self.whole(position)?) };
-        let (mut seen, mut meter) = (HashSet::new(), self.budget.meter());
+        let mut seen = HashSet::new();
+        let budget = &self.budget.clone();
         for (term, (part, _)) in position.terms().enumerate() {
-            meter.spend(4)?;
+            budget.spend(4)?;
             if !seen.insert(part) {
                 continue;
             }
@@ -88,9 +89,10 @@ impl Engine {
     ) -> Fallible<BTreeSet<Position>> {
         let from = self.misere.forms.nim_heap(interval.value(part.at[0] as u64));
         let size = whole.map_or(Ok(1), |whole| self.value_after(whole, from, Vec::new()))?;
-        let (mut results, mut meter) = (BTreeSet::new(), self.budget.meter());
+        let mut results = BTreeSet::new();
+        let budget = &self.budget.clone();
         for heap in interval.options_with_value(part.at[0] as u64, size).into_iter().flatten().take(wanted) {
-            meter.spend(4)?;
+            budget.spend(4)?;
             if heap > 0 {
                 results.insert(Position::of(Part { at: &[heap as i64], ..part }));
                 continue;

@@ -42,11 +42,12 @@ impl Label for Genus {
     }
 
     fn attempt(engine: &mut Engine, node: u32, waiting: &mut Vec<u32>) -> Fallible<Option<Self>> {
-        let (sum, mut meter) = (engine.misere.plain.sums.get(node).to_vec(), engine.budget.meter());
+        let sum = engine.misere.plain.sums.get(node).to_vec();
+        let budget = &engine.budget.clone();
         let (mut options, mut terms) = (Vec::new(), Vec::new());
         for (index, &(part, _)) in sum.iter().enumerate() {
             for result in engine.options_of(part)?.iter() {
-                meter.spend(sum.len() as u64)?;
+                budget.spend(sum.len() as u64)?;
                 terms.clone_from(&sum);
                 terms[index].1 -= 1;
                 terms.extend_from_slice(result);
@@ -59,7 +60,7 @@ impl Label for Genus {
         if !waiting.is_empty() {
             return Ok(None);
         }
-        Ok(Some(Self::of_game(options.iter().filter_map(|&option| genera.get(option)), &mut meter)?))
+        Ok(Some(Self::of_game(options.iter().filter_map(|&option| genera.get(option)), budget)?))
     }
 }
 

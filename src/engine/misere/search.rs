@@ -75,11 +75,12 @@ impl Engine {
         if let Some(label) = L::marks(&mut self.misere).get(root) {
             return Ok(label.clone());
         }
-        let (mut stack, mut waiting, mut meter) = (vec![(root, false)], Vec::new(), self.budget.meter());
+        let (mut stack, mut waiting) = (vec![(root, false)], Vec::new());
+        let budget = &self.budget.clone();
         loop {
             let top = stack.len() - 1;
             let node = stack[top].0;
-            meter.spend(16)?;
+            budget.spend(16)?;
             if L::marks(&mut self.misere).get(node).is_some() {
                 stack.pop();
             } else if let Some(label) = L::attempt(self, node, &mut waiting)? {

@@ -52,7 +52,7 @@ impl Memo {
     /// Adds an open position that [`Memo::find`] did not find.
     pub(crate) fn insert(&mut self, key: &[i64], budget: &Budget) -> Result<Node, Stop> {
         let node = Node::try_from(self.records.len()).ok().filter(|_| key.len() < LONGEST_KEY);
-        let node = node.ok_or_else(|| Stop::Memory { limit: budget.max_memory(), needed: None })?;
+        let node = node.ok_or_else(|| budget.out_of_memory())?;
         if self.nodes.len() == self.nodes.capacity() {
             self.grow(budget)?;
         }
@@ -69,10 +69,10 @@ impl Memo {
     fn grow(&mut self, budget: &Budget) -> Result<(), Stop> {
         let capacity = (2 * self.nodes.len()).max(14);
         budget.require(capacity as u128, size_of::<Node>() + 2)?;
-        let (mut nodes, mut meter, mut start) = (HashTable::with_capacity(capacity), budget.meter(), 0);
+        let (mut nodes, mut start) = (HashTable::with_capacity(capacity), 0);
         let hash_of = |&node: &Node| hash(&self.hasher, self.key(node));
         while start < self.records.len() {
-            meter.spend(1)?;
+            budget.spend(1)?;
             let node = start as Node;
             nodes.insert_unique(hash_of(&node), node, hash_of);
             start += 1 + self.key(node).len();

@@ -40,7 +40,7 @@ pub(super) fn fit(search: &mut Search) -> Result<(), Stop> {
     for (below, slope) in candidates(table, MAX_TERM) {
         let is_floor = library::floor_test(below);
         for spacing in constants(table, MAX_TERM) {
-            search.meter.spend(1_000)?;
+            search.budget.spend(1_000)?;
             let spaced =
                 if spacing == number(1) { truth(true) } else { (difference.clone() % spacing.clone()).equals(0) };
             // Boards are often counted from 1.

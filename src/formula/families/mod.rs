@@ -65,7 +65,7 @@ fn solve_part(
     let whole = search.table;
     let mut cells = Vec::new();
     for cell in (0..whole.len()).map(|row| whole.cell(row)) {
-        search.meter.spend(4)?;
+        search.budget.spend(4)?;
         // The whole formula is verified on every cell, so a part need not have them all.
         if cells.len() < MAX_PART_ROWS && keep(cell.0) {
             cells.push(cell);
@@ -74,8 +74,8 @@ fn solve_part(
     if cells.is_empty() {
         return Ok(None);
     }
-    let part = Table::new(&whole.names, whole.parameters, whole.kind, &cells, search.meter)?;
-    Ok(shortest(&part, effort, search.meter)?.map(|formula| (part, formula)))
+    let part = Table::new(&whole.names, whole.parameters, whole.kind, &cells, search.budget)?;
+    Ok(shortest(&part, effort, search.budget)?.map(|formula| (part, formula)))
 }
 
 /// Offers a part's formula at these arguments, written out or as a helper, whichever is shorter.

@@ -27,9 +27,9 @@ pub(super) fn fit(search: &mut Search) -> Result<(), Stop> {
     let Some(cells) = table.sequence() else { return Ok(()) };
     let mut fits = 0;
     for period in 1..=MAX_PERIOD.min((cells[cells.len() - 1].0 - cells[0].0) * 2 / 3) {
-        search.meter.spend(period as u64)?;
+        search.budget.spend(period as u64)?;
         let Some(pattern) = read_pattern(&cells, period) else { continue };
-        search.meter.spend(cells.len() as u64)?;
+        search.budget.spend(cells.len() as u64)?;
         if (pattern.saltus == 0 || table.kind == Kind::Value) && has_settled(table, &pattern) {
             for rule in rules(table, &pattern) {
                 search.offer(with_exceptions(table, rule, &pattern.exceptions))?;

@@ -36,7 +36,7 @@ pub(in crate::formula) fn values(search: &mut Search, bank: &Bank) -> Result<Vec
     }
     let mut values = Vec::new();
     for call in calls {
-        search.meter.spend(1_000)?;
+        search.budget.spend(1_000)?;
         if table.kind == Kind::Losing {
             values.extend([!call.clone(), call]);
         } else {
@@ -62,7 +62,7 @@ fn shrinking_terms(search: &mut Search, bank: &Bank) -> Result<Vec<Expr>, Stop> 
     let rows = &bank.probes[..INNER_PROBES];
     let mut scored = Vec::new();
     for (index, term) in bank.terms.iter().enumerate() {
-        search.meter.spend(16)?;
+        search.budget.spend(16)?;
         let cells = || rows.iter().zip(term.values).map(|(&row, value)| (row, table.point(row)[axis], value));
         if cells().filter(|&(_, at, value)| value < at && value >= at / 4).count() < INNER_PROBES - 4 {
             continue;

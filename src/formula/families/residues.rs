@@ -19,14 +19,14 @@ pub(in crate::formula) fn fit(search: &mut Search, bank: &Bank) -> Result<(), St
     let mut rows = table.varied(&inner, ROWS / 4);
     rows.extend(scatter(inner.len(), ROWS).map(|index| inner[index]));
     let targets: Vec<i64> = rows.iter().map(|&row| table.targets[row]).collect();
-    let columns = bank.columns(TERMS, &rows, search.meter)?;
+    let columns = bank.columns(TERMS, &rows, search.budget)?;
     let terms: Vec<usize> = (0..columns.len())
         .filter(|&term| !bank.terms[term].is_constant() && !columns[term].contains(&UNDEFINED))
         .collect();
     let is_affordable = |entries: i64| entries as usize * ROWS_PER_ENTRY <= inner.len();
 
     for &term in &terms {
-        search.meter.spend(1_000)?;
+        search.budget.spend(1_000)?;
         for modulus in (2..=MAX_MODULUS).filter(|&modulus| is_affordable(modulus)) {
             if let Some(entries) = list(modulus, &targets, |row| columns[term][row].rem_euclid(modulus)) {
                 search.offer_promising(table.select(bank.expr(term) % modulus, entries))?;
@@ -42,7 +42,7 @@ pub(in crate::formula) fn fit(search: &mut Search, bank: &Bank) -> Result<(), St
         terms.into_iter().filter(|&term| is_plain(term)).take(if table.arity() > 1 { 48 } else { 0 }).collect();
     for (index, &second) in plain.iter().enumerate() {
         for &first in &plain[..index] {
-            search.meter.spend(1_000)?;
+            search.budget.spend(1_000)?;
             let moduli = (2..=MAX_PAIR_MODULUS).flat_map(|high| (2..=MAX_PAIR_MODULUS).map(move |low| (high, low)));
             for (high, low) in moduli.filter(|(high, low)| is_affordable(high * low)) {
                 let index =

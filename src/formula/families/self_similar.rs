@@ -21,7 +21,7 @@ pub(super) fn fit(search: &mut Search) -> Result<(), Stop> {
     cells.truncate(MAX_CELLS);
     let (start, later) = cells.split_at((cells.len() / 5).min(24));
     for base in 2..=MAX_BASE {
-        search.meter.spend(16 * cells.len() as u64)?;
+        search.budget.spend(16 * cells.len() as u64)?;
         let Some(rule) = rule(table, later, base) else { continue };
         let is_exception = |&(row, _): &(usize, _)| !super::recurrence::holds_in_one_step(table, &rule, row);
         let exceptions: Vec<_> = start.iter().copied().enumerate().filter(is_exception).map(|(_, cell)| cell).collect();

@@ -23,7 +23,7 @@ pub(super) fn fit(search: &mut Search) -> Result<(), Stop> {
     }
     for lag in (1..=MAX_LAG).filter(|lag| lag + MIN_CONFIRMED <= losing.len()) {
         for (factor, sign) in (0..=MAX_FACTOR).flat_map(|factor| [0, 1, -1, 2].map(|sign| (factor, sign))) {
-            search.meter.spend(losing.len() as u64)?;
+            search.budget.spend(losing.len() as u64)?;
             let offset_in = |window: &[i64]| window[lag] - factor * window[lag - 1] - sign * window[0];
             let offset = offset_in(&losing[losing.len() - lag - 1..]);
             let confirmed = losing.windows(lag + 1).rev().take_while(|window| offset_in(window) == offset).count();

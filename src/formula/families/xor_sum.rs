@@ -43,7 +43,7 @@ pub(super) fn fit(search: &mut Search) -> Result<(), Stop> {
         Combination { values: rows.iter().map(|&row| table.targets[row]).collect(), uses: vec![false; terms.len()] };
     let mut basis = Vec::new();
     for (index, term) in terms.iter().enumerate() {
-        search.meter.spend((ROWS + 16 * basis.len()) as u64)?;
+        search.budget.spend((ROWS + 16 * basis.len()) as u64)?;
         let Ok(values) = rows.iter().map(|&row| term.at(table.point(row))).collect() else { continue };
         let mut combination = Combination { values, uses: (0..terms.len()).map(|other| other == index).collect() };
         combination.reduce_by(&basis);

@@ -145,9 +145,10 @@ fn check_again(
     arguments: &[Value],
     all: &BTreeSet<Binding>,
 ) -> Fallible<BTreeSet<Binding>> {
-    let (mut checked, mut position, mut meter) = (BTreeSet::new(), Position::default(), interp.budget().meter());
+    let (mut checked, mut position) = (BTreeSet::new(), Position::default());
+    let budget = &interp.budget().clone();
     for coordinates in all {
-        meter.spend(16)?;
+        budget.spend(16)?;
         let binding = arguments.iter().chain(coordinates).cloned().collect();
         checked.extend(claim.with_binding(interp, (variables, &binding), &mut position, |interp, position| {
             for (part, _) in position.terms() {

@@ -7,7 +7,7 @@ use num_bigint::{BigInt, BigUint};
 use super::multisets::{Series, signed_counts};
 use super::spectrum::Spectrum;
 use super::{Choice, big};
-use crate::base::budget::{Budget, Meter, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// The answers, their digits and the scratch space of the arithmetic, as a multiple of the largest answer.
 const COPIES: usize = 16;
@@ -22,17 +22,17 @@ pub(super) fn require_room(cells: u128, choice: &Choice, budget: &Budget) -> Res
     budget.require((bits / 8.0) as u128, COPIES)
 }
 
-pub(super) fn average(spectrum: &Spectrum, choice: &Choice, meter: &mut Meter) -> Result<BigUint, Stop> {
+pub(super) fn average(spectrum: &Spectrum, choice: &Choice, budget: &Budget) -> Result<BigUint, Stop> {
     let mut total = BigInt::ZERO;
     if choice.unordered {
-        signed_counts(spectrum, choice.size, &Batched::new(), meter, |weight, mut series, meter| {
-            series.flush(meter.budget())?;
+        signed_counts(spectrum, choice.size, &Batched::new(), budget, |weight, mut series, budget| {
+            series.flush(budget)?;
             total += BigInt::from(series.total) * weight;
             Ok(())
         })?;
     } else {
         for line in &spectrum.lines {
-            total += BigInt::from(big::power(line.bias, choice.size, meter.budget())?) * line.weight;
+            total += BigInt::from(big::power(line.bias, choice.size, budget)?) * line.weight;
         }
     }
     Ok(total.into_parts().1 >> spectrum.dimension)
@@ -65,13 +65,13 @@ impl Batched {
 }
 
 impl Series for Batched {
-    fn scale(&mut self, up: u128, down: u128, meter: &mut Meter) -> Result<(), Stop> {
+    fn scale(&mut self, up: u128, down: u128, budget: &Budget) -> Result<(), Stop> {
         self.up *= up;
         self.down *= down;
         self.kept *= down;
         let gathered = self.up.bits().max(self.down.bits());
-        meter.spend(1 + gathered / 1024)?;
-        if gathered > self.term.bits().clamp(BATCH_BITS.0, BATCH_BITS.1) { self.flush(meter.budget()) } else { Ok(()) }
+        budget.spend(1 + gathered / 1024)?;
+        if gathered > self.term.bits().clamp(BATCH_BITS.0, BATCH_BITS.1) { self.flush(budget) } else { Ok(()) }
     }
 
     fn keep(&mut self) {

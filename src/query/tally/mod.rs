@@ -40,7 +40,7 @@ pub(crate) struct Tally {
 pub(crate) fn tally(histogram: &[(u32, u128)], choice: &Choice, budget: &Budget) -> Result<Tally, Stop> {
     let cells = histogram.iter().fold(0, |total: u128, &(_, cells)| total.saturating_add(cells));
     if i128::try_from(cells).is_err() {
-        return Err(Stop::Memory { limit: budget.max_memory(), needed: None });
+        return Err(budget.out_of_memory());
     }
     if choice.size <= 1 || cells == 0 {
         let zeros = histogram.iter().filter(|&&(value, _)| value == 0).map(|&(_, cells)| cells).sum();
@@ -50,12 +50,11 @@ pub(crate) fn tally(histogram: &[(u32, u128)], choice: &Choice, budget: &Budget)
     if choice.modulus.is_none() {
         exact::require_room(cells, choice, budget)?;
     }
-    let meter = &mut budget.meter();
-    let mut average = |histogram: &[(u32, u128)]| {
-        let spectrum = Spectrum::new(histogram, cells, choice.size % 2 == 1, meter)?;
+    let average = |histogram: &[(u32, u128)]| {
+        let spectrum = Spectrum::new(histogram, cells, choice.size % 2 == 1, budget)?;
         match choice.modulus {
-            Some(modulus) => modular::average(&spectrum, choice, modulus, meter).map(BigUint::from),
-            None => exact::average(&spectrum, choice, meter),
+            Some(modulus) => modular::average(&spectrum, choice, modulus, budget).map(BigUint::from),
+            None => exact::average(&spectrum, choice, budget),
         }
     };
     // Every choice would lose if every value were 0.

@@ -4,18 +4,18 @@ use super::Choice;
 use super::multisets::{Series, signed_counts};
 use super::rings::{OddPower, PowerOfTwo, Ring};
 use super::spectrum::Spectrum;
-use crate::base::budget::{Meter, Stop};
+use crate::base::budget::{Budget, Stop};
 
-/// What a modular power costs, in steps of the meter.
+/// What a modular power costs, in steps.
 const POWER_STEPS: u64 = 64;
 /// Pollard's method is kept for what has no factor below this.
 const TRIAL_LIMIT: u64 = 1 << 10;
 
-pub(super) fn average(spectrum: &Spectrum, choice: &Choice, modulus: u64, meter: &mut Meter) -> Result<u64, Stop> {
+pub(super) fn average(spectrum: &Spectrum, choice: &Choice, modulus: u64, budget: &Budget) -> Result<u64, Stop> {
     // The answer is known modulo `covered`.
     let (mut answer, mut covered) = (0, 1 << modulus.trailing_zeros());
     if covered > 1 {
-        answer = (total(PowerOfTwo, spectrum, choice, meter)? >> spectrum.dimension) as u64 % covered;
+        answer = (total(PowerOfTwo, spectrum, choice, budget)? >> spectrum.dimension) as u64 % covered;
     }
     while covered < modulus {
         let prime = prime_factor(modulus / covered);
@@ -24,7 +24,7 @@ pub(super) fn average(spectrum: &Spectrum, choice: &Choice, modulus: u64, meter:
             power *= prime;
         }
         let ring = OddPower::new(prime, power);
-        let wanted = ring.divide(total(ring, spectrum, choice, meter)?, ring.residue(1 << spectrum.dimension));
+        let wanted = ring.divide(total(ring, spectrum, choice, budget)?, ring.residue(1 << spectrum.dimension));
         let missing = ring.add(wanted, ring.negate(ring.residue(answer.into())));
         answer += covered * ring.number(ring.divide(missing, ring.residue(covered.into()))) as u64;
         covered *= power;
@@ -33,20 +33,20 @@ pub(super) fn average(spectrum: &Spectrum, choice: &Choice, modulus: u64, meter:
 }
 
 /// The sum of the signed counts over all masks.
-fn total<R: Ring>(ring: R, spectrum: &Spectrum, choice: &Choice, meter: &mut Meter) -> Result<R::Residue, Stop> {
+fn total<R: Ring>(ring: R, spectrum: &Spectrum, choice: &Choice, budget: &Budget) -> Result<R::Residue, Stop> {
     let mut total = ring.residue(0);
-    let mut include = |weight: i64, count, meter: &mut Meter| {
+    let mut include = |weight: i64, count, budget: &Budget| {
         let share = ring.multiply(count, ring.residue(weight.unsigned_abs().into()));
         total = ring.add(total, if weight < 0 { ring.negate(share) } else { share });
-        meter.spend(POWER_STEPS)
+        budget.spend(POWER_STEPS)
     };
     if choice.unordered {
-        signed_counts(spectrum, choice.size, &Tracked::new(ring), meter, |weight, series, meter| {
-            include(weight, ring.divide(series.kept, series.down), meter)
+        signed_counts(spectrum, choice.size, &Tracked::new(ring), budget, |weight, series, budget| {
+            include(weight, ring.divide(series.kept, series.down), budget)
         })?;
     } else {
         for line in &spectrum.lines {
-            include(line.weight, ring.power(ring.residue(line.bias), choice.size.into()), meter)?;
+            include(line.weight, ring.power(ring.residue(line.bias), choice.size.into()), budget)?;
         }
     }
     Ok(total)
@@ -71,7 +71,7 @@ impl<R: Ring> Tracked<R> {
 
 impl<R: Ring> Series for Tracked<R> {
     #[inline]
-    fn scale(&mut self, up: u128, down: u128, meter: &mut Meter) -> Result<(), Stop> {
+    fn scale(&mut self, up: u128, down: u128, budget: &Budget) -> Result<(), Stop> {
         let ring = self.ring;
         let ((up, gained), (down, lost)) = (ring.strip(up), ring.strip(down));
         self.exponent = self.exponent + gained - lost;
@@ -79,7 +79,7 @@ impl<R: Ring> Series for Tracked<R> {
         let down = ring.residue(down);
         self.down = ring.multiply(self.down, down);
         self.kept = ring.multiply(self.kept, down);
-        meter.spend(1)
+        budget.spend(1)
     }
 
     fn keep(&mut self) {

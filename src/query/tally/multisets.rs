@@ -5,12 +5,12 @@
 //! `C(w, j) * C(a + h - 1, h)`.
 
 use super::spectrum::Spectrum;
-use crate::base::budget::{Meter, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// A positive whole number, the term, and a running total of the terms that were kept.
 pub(super) trait Series: Clone {
     /// The term must stay whole.
-    fn scale(&mut self, up: u128, down: u128, meter: &mut Meter) -> Result<(), Stop>;
+    fn scale(&mut self, up: u128, down: u128, budget: &Budget) -> Result<(), Stop>;
 
     fn keep(&mut self);
 }
@@ -20,8 +20,8 @@ pub(super) fn signed_counts<S: Series>(
     spectrum: &Spectrum,
     size: u64,
     one: &S,
-    meter: &mut Meter,
-    mut finish: impl FnMut(i64, S, &mut Meter) -> Result<(), Stop>,
+    budget: &Budget,
+    mut finish: impl FnMut(i64, S, &Budget) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
     let (size, most_pairs) = (u128::from(size), u128::from(size / 2));
     // `C(reached + most_pairs - 1, most_pairs)`. Biases lie close together, so each line starts from the one before.
@@ -29,25 +29,25 @@ pub(super) fn signed_counts<S: Series>(
     for line in spectrum.lines.iter().filter(|line| line.bias >= size % 2) {
         let positive = spectrum.cells.midpoint(line.bias);
         if positive - reached <= most_pairs {
-            (reached..positive).try_for_each(|cells| binomial.scale(cells + most_pairs, cells, meter))?;
+            (reached..positive).try_for_each(|cells| binomial.scale(cells + most_pairs, cells, budget))?;
         } else {
             binomial = one.clone();
-            (0..most_pairs).try_for_each(|pairs| binomial.scale(positive + pairs, pairs + 1, meter))?;
+            (0..most_pairs).try_for_each(|pairs| binomial.scale(positive + pairs, pairs + 1, budget))?;
         }
         reached = positive;
 
         let mut series = binomial.clone();
         let (mut singles, mut pairs) = (size % 2, most_pairs);
-        series.scale(if singles == 1 { line.bias } else { 1 }, 1, meter)?;
+        series.scale(if singles == 1 { line.bias } else { 1 }, 1, budget)?;
         series.keep();
         while singles + 2 <= size.min(line.bias) {
-            series.scale(line.bias - singles, singles + 1, meter)?;
-            series.scale(line.bias - singles - 1, singles + 2, meter)?;
-            series.scale(pairs, positive + pairs - 1, meter)?;
+            series.scale(line.bias - singles, singles + 1, budget)?;
+            series.scale(line.bias - singles - 1, singles + 2, budget)?;
+            series.scale(pairs, positive + pairs - 1, budget)?;
             series.keep();
             (singles, pairs) = (singles + 2, pairs - 1);
         }
-        finish(line.weight, series, meter)?;
+        finish(line.weight, series, budget)?;
     }
     Ok(())
 }

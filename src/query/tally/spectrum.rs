@@ -4,9 +4,9 @@ use std::ops::{Add, Sub};
 
 use hashbrown::HashMap;
 
-use crate::base::budget::{Meter, Stop};
+use crate::base::budget::{Budget, Stop};
 
-/// How many butterflies run between two looks at the meter.
+/// How many butterflies run between two looks at the budget.
 const STRETCH: usize = 1 << 12;
 
 pub(super) struct Spectrum {
@@ -26,17 +26,17 @@ pub(super) struct Line {
 }
 
 impl Spectrum {
-    pub(super) fn new(histogram: &[(u32, u128)], cells: u128, odd_size: bool, meter: &mut Meter) -> Result<Self, Stop> {
-        let pivots = pivots(histogram, meter)?;
+    pub(super) fn new(histogram: &[(u32, u128)], cells: u128, odd_size: bool, budget: &Budget) -> Result<Self, Stop> {
+        let pivots = pivots(histogram, budget)?;
         let masks_by_count = match cells {
-            0..0x1_0000_0000 => positive_cells::<u32>(histogram, pivots, meter)?,
-            0x1_0000_0000..0x1_0000_0000_0000_0000 => positive_cells::<u64>(histogram, pivots, meter)?,
-            _ => positive_cells::<u128>(histogram, pivots, meter)?,
+            0..0x1_0000_0000 => positive_cells::<u32>(histogram, pivots, budget)?,
+            0x1_0000_0000..0x1_0000_0000_0000_0000 => positive_cells::<u64>(histogram, pivots, budget)?,
+            _ => positive_cells::<u128>(histogram, pivots, budget)?,
         };
         let mut lines = Vec::new();
-        meter.budget().reserve(&mut lines, masks_by_count.len())?;
+        budget.reserve(&mut lines, masks_by_count.len())?;
         for (positive, masks) in masks_by_count {
-            meter.spend(1)?;
+            budget.spend(1)?;
             let negative = cells - positive;
             let sign = if odd_size && negative > positive { -1 } else { 1 };
             lines.push(Line { bias: positive.abs_diff(negative), weight: sign * i64::from(masks) });
@@ -53,11 +53,11 @@ impl Spectrum {
 }
 
 /// The leading bits of a basis of the values' span. An xor of values is 0 as soon as these bits of it are.
-fn pivots(histogram: &[(u32, u128)], meter: &mut Meter) -> Result<u32, Stop> {
+fn pivots(histogram: &[(u32, u128)], budget: &Budget) -> Result<u32, Stop> {
     let used = histogram.iter().fold(0, |used, &(value, _)| used | value);
     let (mut basis, mut pivots) = ([0; u32::BITS as usize], 0);
     for &(mut value, _) in histogram {
-        meter.spend(1)?;
+        budget.spend(1)?;
         while let Some(bit) = value.checked_ilog2() {
             if basis[bit as usize] == 0 {
                 basis[bit as usize] = value;
@@ -84,15 +84,15 @@ fn project(mut value: u32, mut pivots: u32) -> usize {
 }
 
 /// For each number of cells with a positive sign, how many masks have it. `Count` must hold the number of all cells.
-fn positive_cells<Count>(histogram: &[(u32, u128)], pivots: u32, meter: &mut Meter) -> Result<HashMap<u128, u32>, Stop>
+fn positive_cells<Count>(histogram: &[(u32, u128)], pivots: u32, budget: &Budget) -> Result<HashMap<u128, u32>, Stop>
 where
     Count: Copy + Default + Add<Output = Count> + Sub<Output = Count> + Into<u128> + TryFrom<u128>,
 {
     let len = 1 << pivots.count_ones();
-    meter.budget().require(len as u128, size_of::<Count>())?;
+    budget.require(len as u128, size_of::<Count>())?;
     let mut counts = vec![Count::default(); len];
     for &(value, cells) in histogram {
-        meter.spend(1)?;
+        budget.spend(1)?;
         let count = &mut counts[project(value, pivots)];
         *count = *count + Count::try_from(cells).unwrap_or_else(|_| unreachable!("the total fits"));
     }
@@ -102,7 +102,7 @@ where
             // The mask 0 makes every cell positive.
             let high_cells = high[0];
             for (low, high) in low.chunks_mut(STRETCH).zip(high.chunks_mut(STRETCH)) {
-                meter.spend(low.len() as u64)?;
+                budget.spend(low.len() as u64)?;
                 for (low, high) in low.iter_mut().zip(high) {
                     (*low, *high) = (*low + *high, *low + (high_cells - *high));
                 }
@@ -111,9 +111,9 @@ where
     }
     let mut masks = HashMap::new();
     for count in counts {
-        meter.spend(1)?;
+        budget.spend(1)?;
         if masks.len() == masks.capacity() {
-            meter.budget().require(2 * masks.len() as u128, size_of::<(u128, u32)>())?;
+            budget.require(2 * masks.len() as u128, size_of::<(u128, u32)>())?;
         }
         *masks.entry(count.into()).or_default() += 1;
     }

@@ -1,6 +1,6 @@
 //! A finite game graph in compressed rows.
 
-use crate::base::budget::{Budget, Meter, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// Nodes are numbered from 0 in the order in which they are pushed.
 #[derive(Debug, Clone)]
@@ -18,7 +18,7 @@ impl Graph {
     /// Options may repeat, and may name this node or later ones.
     pub(crate) fn push_node(&mut self, options: &[u32], budget: &Budget) -> Result<(), Stop> {
         if self.len().max(options.len()) >= u32::MAX as usize {
-            return Err(Stop::Memory { limit: budget.max_memory(), needed: None });
+            return Err(budget.out_of_memory());
         }
         budget.reserve(&mut self.starts, 1)?;
         budget.reserve(&mut self.options, options.len())?;
@@ -36,11 +36,11 @@ impl Graph {
     }
 
     /// The same graph with every move turned round, into the row that `row_of` gives its target.
-    pub(super) fn reversed(&self, mut row_of: impl FnMut(u32) -> u32, meter: &mut Meter) -> Result<Self, Stop> {
-        meter.budget().require((size_of_val(&self.starts[..]) + size_of_val(&self.options[..])) as u128, 1)?;
+    pub(super) fn reversed(&self, mut row_of: impl FnMut(u32) -> u32, budget: &Budget) -> Result<Self, Stop> {
+        budget.require((size_of_val(&self.starts[..]) + size_of_val(&self.options[..])) as u128, 1)?;
         let mut starts = vec![0; self.starts.len()];
         for &option in &self.options {
-            meter.spend(1)?;
+            budget.spend(1)?;
             let row = row_of(option) as usize;
             starts.resize(starts.len().max(row + 2), 0);
             starts[row] += 1;
@@ -48,15 +48,15 @@ impl Graph {
         // Each row is filled from its end, which leaves its cursor at its start.
         let mut end = 0;
         for cursor in &mut starts {
-            meter.spend(1)?;
+            budget.spend(1)?;
             end += *cursor;
             *cursor = end;
         }
         let mut options = vec![0; self.options.len()];
         for node in 0..self.len() as u32 {
-            meter.spend(1)?;
+            budget.spend(1)?;
             for &option in self.options(node) {
-                meter.spend(1)?;
+                budget.spend(1)?;
                 let cursor = &mut starts[row_of(option) as usize];
                 *cursor -= 1;
                 options[*cursor] = node;

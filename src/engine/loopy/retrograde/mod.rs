@@ -69,9 +69,9 @@ impl Labels {
         budget.reserve(&mut self.labels, labels.len())?;
         budget.reserve(&mut self.ends, labels.len())?;
         self.labels.extend(labels);
-        let (mut replies, mut meter) = (Vec::new(), budget.meter());
+        let mut replies = Vec::new();
         for node in 0..graph.len() as u32 {
-            meter.spend(1 + graph.options(node).len() as u64)?;
+            budget.spend(1 + graph.options(node).len() as u64)?;
             let options = graph.options(node).iter().map(|&option| self.labels[option as usize]);
             replies.extend(options.filter(|label| label.value != INFINITE));
             replies.sort_unstable();

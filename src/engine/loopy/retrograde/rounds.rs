@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::{Graph, INFINITE, Label, Labels};
-use crate::base::budget::{Budget, Meter, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// Gives the labels that a single analysis of the old and new nodes together would.
 pub(super) fn label(graph: &Graph, old: &Labels, budget: &Budget) -> Result<Vec<Label>, Stop> {
@@ -54,12 +54,12 @@ struct Rounds<'a> {
     /// The nodes labelled in this round, in order of rank.
     queue: Vec<u32>,
     labels: Vec<Label>,
-    meter: Meter,
+    budget: Budget,
 }
 
 impl<'a> Rounds<'a> {
     fn new(graph: &Graph, old: &'a Labels, budget: &Budget) -> Result<Self, Stop> {
-        let (mut meter, len) = (budget.meter(), graph.len());
+        let len = graph.len();
         let (mut border, mut rows) = (Vec::new(), HashMap::new());
         let row_of = |option: u32| {
             option.checked_sub(old.len() as u32).unwrap_or_else(|| {
@@ -70,24 +70,33 @@ impl<'a> Rounds<'a> {
                 })
             })
         };
-        let sources = graph.reversed(row_of, &mut meter)?;
+        let sources = graph.reversed(row_of, budget)?;
         budget.require(len as u128, size_of::<Counters>() + 2 * size_of::<Label>())?;
         let (mut counters, mut running, mut labels) =
             (Vec::with_capacity(len), Vec::with_capacity(len), Vec::with_capacity(len));
         for node in 0..len as u32 {
-            meter.spend(1)?;
+            budget.spend(1)?;
             let unlabelled = graph.options(node).len() as u32;
             counters.push(Counters { unlabelled, unanswered: 0, answered_in: None, running: true });
             running.push(node);
             labels.push(Label { value: INFINITE, rank: 0 });
         }
-        Ok(Self { old, sources, border, counters, running, queue: Vec::with_capacity(len), labels, meter })
+        Ok(Self {
+            old,
+            sources,
+            border,
+            counters,
+            running,
+            queue: Vec::with_capacity(len),
+            labels,
+            budget: budget.clone(),
+        })
     }
 
     fn hand_out(&mut self, value: u32) -> Result<(), Stop> {
         self.queue.clear();
         for &node in &self.running {
-            self.meter.spend(1)?;
+            self.budget.spend(1)?;
             let counters = &mut self.counters[node as usize];
             counters.unanswered = counters.unlabelled;
             if counters.unanswered == 0 {
@@ -110,7 +119,7 @@ impl<'a> Rounds<'a> {
 
     /// In order of rank.
     fn border_events(&mut self, value: u32) -> Result<Vec<(u32, u32, Event)>, Stop> {
-        self.meter.spend(self.border.len() as u64)?;
+        self.budget.spend(self.border.len() as u64)?;
         let (old, mut events) = (self.old, Vec::new());
         self.border.retain(|&Border { node, row }| {
             if old.value(node) == Some(value) {
@@ -139,7 +148,7 @@ impl<'a> Rounds<'a> {
     /// Every move to a position that has `reply` as an option can now be answered.
     fn work_back_from(&mut self, reply: u32, label: Label) -> Result<(), Stop> {
         for index in 0..self.sources.options(reply).len() {
-            self.meter.spend(1)?;
+            self.budget.spend(1)?;
             let answered = self.sources.options(reply)[index];
             let counters = &mut self.counters[answered as usize];
             counters.unlabelled -= 1;
@@ -154,7 +163,7 @@ impl<'a> Rounds<'a> {
     /// A node whose last unanswered move this was takes the label.
     fn answer_moves_to(&mut self, answered: u32, label: Label) -> Result<(), Stop> {
         for &node in self.sources.options(answered) {
-            self.meter.spend(1)?;
+            self.budget.spend(1)?;
             let counters = &mut self.counters[node as usize];
             if !counters.running {
                 continue;
@@ -173,7 +182,7 @@ impl<'a> Rounds<'a> {
     fn drop_unanswered(&mut self, value: u32) -> Result<(), Stop> {
         let mut kept = 0;
         for index in 0..self.running.len() {
-            self.meter.spend(1)?;
+            self.budget.spend(1)?;
             let node = self.running[index];
             let counters = &mut self.counters[node as usize];
             counters.running = counters.answered_in == Some(value);

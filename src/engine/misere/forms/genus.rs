@@ -5,7 +5,7 @@ use std::fmt;
 use smallvec::{SmallVec, smallvec};
 
 use super::sums::SmallHeaps;
-use crate::base::budget::{Meter, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// Prints as in `4^146`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -24,19 +24,19 @@ impl Genus {
     }
 
     /// The genus of a game whose options have these genera.
-    pub(crate) fn of_game<'a>(options: impl Iterator<Item = &'a Genus>, meter: &mut Meter) -> Result<Self, Stop> {
+    pub(crate) fn of_game<'a>(options: impl Iterator<Item = &'a Genus>, budget: &Budget) -> Result<Self, Stop> {
         let options: Vec<_> = options.map(|genus| (genus, SmallHeaps::NONE)).collect();
-        if options.is_empty() { Ok(NimSum::default().genus()) } else { Self::from_options(&options, meter) }
+        if options.is_empty() { Ok(NimSum::default().genus()) } else { Self::from_options(&options, budget) }
     }
 
     /// The genus of a game with at least one option, each given as a genus and the small heaps added to it.
-    pub(super) fn from_options(options: &[(&Genus, SmallHeaps)], meter: &mut Meter) -> Result<Self, Stop> {
+    pub(super) fn from_options(options: &[(&Genus, SmallHeaps)], budget: &Budget) -> Result<Self, Stop> {
         let normal = mex(options.len(), options.iter().map(|(genus, small)| genus.normal ^ small.nim_sum()));
         let settled = options.iter().map(|(genus, _)| genus.misere.len()).max().unwrap_or(0);
         let mut misere = SmallVec::<[u64; 4]>::new();
         // Once the options' values alternate, so do these from their first repeat on.
         while misere.len() <= settled || !matches!(misere[..], [.., earlier, _, last] if earlier == last) {
-            meter.spend(options.len() as u64)?;
+            budget.spend(options.len() as u64)?;
             let moves_in_game = options.iter().map(|(genus, small)| genus.misere_value_with(*small, misere.len()));
             let moves_in_a_two = misere.last().into_iter().flat_map(|&value| [value, value ^ 1]);
             misere.push(mex(options.len() + 2, moves_in_game.chain(moves_in_a_two)));

@@ -59,18 +59,17 @@ impl Forms {
 
     /// The game with these options, which may come in any order and repeat.
     pub(crate) fn with_options(&mut self, options: &[Form], budget: &Budget) -> Result<Form, Stop> {
-        let meter = &mut budget.meter();
         if let Some(size) = simplify::as_nim_heap(options) {
             return Ok(self.nim_heap(size));
         }
         let mut sums = Vec::new();
         budget.reserve(&mut sums, options.len())?;
         for &option in options {
-            sums.push(self.sums.store(option, meter)?);
+            sums.push(self.sums.store(option, budget)?);
         }
         sums.sort_unstable();
         sums.dedup();
-        let game = self.simplest(&sums, meter)?;
+        let game = self.simplest(&sums, budget)?;
         Ok(self.sums.form(game))
     }
 
@@ -79,7 +78,7 @@ impl Forms {
         if let &[(form, 1)] = sum {
             return Ok(form);
         }
-        let sum = self.sums.total(sum, &mut budget.meter())?;
+        let sum = self.sums.total(sum, budget)?;
         Ok(self.sums.form(sum))
     }
 
@@ -89,15 +88,14 @@ impl Forms {
     }
 
     pub(crate) fn genus(&mut self, sum: &[(Form, u64)], budget: &Budget) -> Result<Genus, Stop> {
-        let meter = &mut budget.meter();
         let mut as_nim = NimSum::default();
         for &(form, copies) in sum.iter().filter(|&&(_, copies)| copies > 0) {
-            meter.spend(1)?;
+            budget.spend(1)?;
             match self.as_nim(form) {
                 Some(part) => as_nim.add(part, copies),
                 None => {
-                    let sum = self.sums.total_for_genus(sum, meter)?;
-                    return self.genus_of(sum, meter);
+                    let sum = self.sums.total_for_genus(sum, budget)?;
+                    return self.genus_of(sum, budget);
                 }
             }
         }

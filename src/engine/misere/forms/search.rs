@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use super::Forms;
 use super::genus::Genus;
 use super::sums::{Core, Moves, Sum};
-use crate::base::budget::{Budget, Meter, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// A low estimate of what a searched core takes.
 const BYTES_PER_CORE: usize = 32;
@@ -44,11 +44,11 @@ impl Genera {
     }
 
     /// The genus of a game whose options, one or more, are all finished.
-    pub(super) fn of_options(&self, options: &[Sum], meter: &mut Meter) -> Result<Genus, Stop> {
+    pub(super) fn of_options(&self, options: &[Sum], budget: &Budget) -> Result<Genus, Stop> {
         let mut genera = Vec::new();
-        meter.budget().reserve(&mut genera, options.len())?;
+        budget.reserve(&mut genera, options.len())?;
         genera.extend(options.iter().map(|option| (self.finished(option.core), option.small)));
-        Genus::from_options(&genera, meter)
+        Genus::from_options(&genera, budget)
     }
 }
 
@@ -67,31 +67,31 @@ struct Stacks {
 }
 
 impl Forms {
-    pub(super) fn genus_of(&mut self, sum: Sum, meter: &mut Meter) -> Result<Genus, Stop> {
-        self.finish(sum.core, meter)?;
+    pub(super) fn genus_of(&mut self, sum: Sum, budget: &Budget) -> Result<Genus, Stop> {
+        self.finish(sum.core, budget)?;
         Ok(self.genera.finished(sum.core).plus(sum.small))
     }
 
     /// Records the genus of a core, by the quickest way.
-    pub(super) fn finish(&mut self, core: Core, meter: &mut Meter) -> Result<(), Stop> {
+    pub(super) fn finish(&mut self, core: Core, budget: &Budget) -> Result<(), Stop> {
         if !self.genera.is_finished(core)
-            && let Some(genus) = self.genus_by_period(core, meter)?
+            && let Some(genus) = self.genus_by_period(core, budget)?
         {
-            return self.genera.record(core, genus, meter.budget());
+            return self.genera.record(core, genus, budget);
         }
-        self.search(core, meter)
+        self.search(core, budget)
     }
 
-    pub(super) fn search(&mut self, root: Core, meter: &mut Meter) -> Result<(), Stop> {
+    pub(super) fn search(&mut self, root: Core, budget: &Budget) -> Result<(), Stop> {
         let mut stacks = Stacks::default();
-        self.visit(root, &mut stacks, meter)?;
+        self.visit(root, &mut stacks, budget)?;
         while let Some(frame) = stacks.frames.last_mut() {
             if let Some(option) = stacks.options.get(frame.next_option) {
                 frame.next_option += 1;
-                self.visit(option.core, &mut stacks, meter)?;
+                self.visit(option.core, &mut stacks, budget)?;
             } else {
-                let genus = self.genera.of_options(&stacks.options[frame.first_option..], meter)?;
-                self.genera.record(frame.core, genus, meter.budget())?;
+                let genus = self.genera.of_options(&stacks.options[frame.first_option..], budget)?;
+                self.genera.record(frame.core, genus, budget)?;
                 stacks.options.truncate(frame.first_option);
                 stacks.frames.pop();
             }
@@ -99,18 +99,18 @@ impl Forms {
         Ok(())
     }
 
-    fn visit(&mut self, core: Core, stacks: &mut Stacks, meter: &mut Meter) -> Result<(), Stop> {
-        meter.spend(1)?;
+    fn visit(&mut self, core: Core, stacks: &mut Stacks, budget: &Budget) -> Result<(), Stop> {
+        budget.spend(1)?;
         if self.genera.is_finished(core) {
             return Ok(());
         }
         if let Some(as_nim) = self.sums.as_nim(core) {
-            return self.genera.record(core, as_nim.genus(), meter.budget());
+            return self.genera.record(core, as_nim.genus(), budget);
         }
-        self.require_followers(core, meter.budget())?;
-        meter.budget().reserve(&mut stacks.frames, 1)?;
+        self.require_followers(core, budget)?;
+        budget.reserve(&mut stacks.frames, 1)?;
         stacks.frames.push(Frame { core, first_option: stacks.options.len(), next_option: stacks.options.len() });
-        self.sums.options(core.into(), u64::MAX, &mut stacks.options, meter)
+        self.sums.options(core.into(), u64::MAX, &mut stacks.options, budget)
     }
 
     /// Refuses a core that plainly has too many followers: one for each part, for each choice of heaps to empty, and

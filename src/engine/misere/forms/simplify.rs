@@ -4,7 +4,7 @@
 use super::genus::{Genus, mex};
 use super::sums::{Atom, SmallHeaps, Sum};
 use super::{Form, Forms, Shape};
-use crate::base::budget::{Meter, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// The rule for options that are all Nim heaps: the game is the heap of their mex, unless all are above 1.
 pub(super) fn as_nim_heap(options: &[Form]) -> Option<u64> {
@@ -18,53 +18,53 @@ pub(super) fn as_nim_heap(options: &[Form]) -> Option<u64> {
 
 impl Forms {
     /// The game with this sorted, non-empty set of options: a known sum if it simplifies to one, or else an atom.
-    pub(super) fn simplest(&mut self, options: &[Sum], meter: &mut Meter) -> Result<Sum, Stop> {
+    pub(super) fn simplest(&mut self, options: &[Sum], budget: &Budget) -> Result<Sum, Stop> {
         for option in options {
-            self.finish(option.core, meter)?;
+            self.finish(option.core, budget)?;
         }
-        let genus = self.genera.of_options(options, meter)?;
-        for candidate in self.candidates(options, meter)? {
-            if self.has_genus(candidate, &genus, meter)? && self.simplifies_to(options, candidate, meter)? {
+        let genus = self.genera.of_options(options, budget)?;
+        for candidate in self.candidates(options, budget)? {
+            if self.has_genus(candidate, &genus, budget)? && self.simplifies_to(options, candidate, budget)? {
                 return Ok(candidate);
             }
         }
         let options_are_tame = options.iter().all(|option| self.sums.as_nim(option.core).is_some());
         let atom = Atom {
-            moves: self.sums.listed(options, meter.budget())?,
+            moves: self.sums.listed(options, budget)?,
             normal_value: genus.normal_value(),
             as_nim: genus.as_nim().filter(|_| options_are_tame),
             height: options.iter().map(|&option| self.sums.height(option).saturating_add(1)).max().unwrap_or(0),
         };
-        let core = self.sums.lone(atom, meter.budget())?;
-        self.genera.record(core, genus, meter.budget())?;
+        let core = self.sums.lone(atom, budget)?;
+        self.genera.record(core, genus, budget)?;
         Ok(core.into())
     }
 
     /// If any option is reversed then the tallest is. Otherwise the game may be an option plus a heap of 1 or 2.
-    fn candidates(&mut self, options: &[Sum], meter: &mut Meter) -> Result<Vec<Sum>, Stop> {
+    fn candidates(&mut self, options: &[Sum], budget: &Budget) -> Result<Vec<Sum>, Stop> {
         let mut candidates = Vec::new();
         if let Some(&tallest) = options.iter().max_by_key(|&&option| self.sums.height(option)) {
-            self.sums.options(tallest, heap_limit(options), &mut candidates, meter)?;
+            self.sums.options(tallest, heap_limit(options), &mut candidates, budget)?;
         }
-        meter.budget().reserve(&mut candidates, 2 * options.len())?;
+        budget.reserve(&mut candidates, 2 * options.len())?;
         for option in options {
             for small in [SmallHeaps::ONE, SmallHeaps::TWO] {
-                candidates.push(option.plus(small, meter.budget())?);
+                candidates.push(option.plus(small, budget)?);
             }
         }
         Ok(candidates)
     }
 
-    fn has_genus(&mut self, sum: Sum, genus: &Genus, meter: &mut Meter) -> Result<bool, Stop> {
-        meter.spend(1)?;
+    fn has_genus(&mut self, sum: Sum, genus: &Genus, budget: &Budget) -> Result<bool, Stop> {
+        budget.spend(1)?;
         let normal_value = (self.sums.atoms(sum.core))
             .fold(sum.small.nim_sum(), |value, (atom, copies)| value ^ (atom.normal_value * (copies % 2)));
-        Ok(normal_value == genus.normal_value() && self.genus_of(sum, meter)? == *genus)
+        Ok(normal_value == genus.normal_value() && self.genus_of(sum, budget)? == *genus)
     }
 
-    fn simplifies_to(&mut self, options: &[Sum], simpler: Sum, meter: &mut Meter) -> Result<bool, Stop> {
+    fn simplifies_to(&mut self, options: &[Sum], simpler: Sum, budget: &Budget) -> Result<bool, Stop> {
         let mut kept = Vec::new();
-        self.sums.options(simpler, heap_limit(options), &mut kept, meter)?;
+        self.sums.options(simpler, heap_limit(options), &mut kept, budget)?;
         if !kept.iter().all(|option| options.binary_search(option).is_ok()) {
             return Ok(false);
         }
@@ -75,7 +75,7 @@ impl Forms {
             options.iter().filter(|&&option| kept.binary_search(&option).is_err() && option != simpler.plus_one())
         {
             replies.clear();
-            self.sums.options(extra, heap_limit(options), &mut replies, meter)?;
+            self.sums.options(extra, heap_limit(options), &mut replies, budget)?;
             if !replies.contains(&simpler) {
                 return Ok(false);
             }

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 
 use super::genus::NimSum;
 use super::{Form, Shape};
-use crate::base::budget::{Budget, Meter, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::engine::common::interner::{Interner, too_large};
 
 /// A stored multiset of atoms.
@@ -134,10 +134,10 @@ impl Sums {
         })
     }
 
-    pub(super) fn store(&mut self, form: Form, meter: &mut Meter) -> Result<Sum, Stop> {
-        meter.spend(1)?;
+    pub(super) fn store(&mut self, form: Form, budget: &Budget) -> Result<Sum, Stop> {
+        budget.spend(1)?;
         match form.0 {
-            Shape::Heap(size) => self.heap(size, meter.budget()),
+            Shape::Heap(size) => self.heap(size, budget),
             Shape::Sum(sum) => Ok(sum),
         }
     }
@@ -171,37 +171,37 @@ impl Sums {
         Ok(core)
     }
 
-    pub(super) fn total(&mut self, parts: &[(Form, u64)], meter: &mut Meter) -> Result<Sum, Stop> {
-        let (core, twos, ones) = self.gather(parts, meter)?;
-        Ok(Sum { core, small: SmallHeaps::new(twos, ones, meter.budget())? })
+    pub(super) fn total(&mut self, parts: &[(Form, u64)], budget: &Budget) -> Result<Sum, Stop> {
+        let (core, twos, ones) = self.gather(parts, budget)?;
+        Ok(Sum { core, small: SmallHeaps::new(twos, ones, budget)? })
     }
 
     /// A sum with the genus of the total. A genus alternates long before a billion heaps of 2, so pairs of them go.
-    pub(super) fn total_for_genus(&mut self, parts: &[(Form, u64)], meter: &mut Meter) -> Result<Sum, Stop> {
-        let (core, twos, ones) = self.gather(parts, meter)?;
-        Ok(Sum { core, small: SmallHeaps::new(twos.min((1 << 30) + twos % 2), ones, meter.budget())? })
+    pub(super) fn total_for_genus(&mut self, parts: &[(Form, u64)], budget: &Budget) -> Result<Sum, Stop> {
+        let (core, twos, ones) = self.gather(parts, budget)?;
+        Ok(Sum { core, small: SmallHeaps::new(twos.min((1 << 30) + twos % 2), ones, budget)? })
     }
 
     /// The core of a total, and its numbers of heaps of 2 and of 1.
-    fn gather(&mut self, parts: &[(Form, u64)], meter: &mut Meter) -> Result<(Core, u128, u32), Stop> {
+    fn gather(&mut self, parts: &[(Form, u64)], budget: &Budget) -> Result<(Core, u128, u32), Stop> {
         let (mut runs, mut twos, mut ones) = (Vec::new(), 0, 0);
         for &(form, copies) in parts.iter().filter(|&&(_, copies)| copies > 0) {
-            let sum = self.store(form, meter)?;
+            let sum = self.store(form, budget)?;
             twos += u128::from(sum.small.twos()) * u128::from(copies);
             ones ^= sum.small.ones() * (copies % 2) as u32;
             for run in self.cores.get(sum.core.0) {
                 let copies = u32::try_from(copies).ok().and_then(|copies| copies.checked_mul(run.copies));
-                let run = Run { atom: run.atom, copies: copies.ok_or_else(|| too_large(meter.budget()))? };
-                meter.budget().reserve(&mut runs, 1)?;
+                let run = Run { atom: run.atom, copies: copies.ok_or_else(|| too_large(budget))? };
+                budget.reserve(&mut runs, 1)?;
                 runs.push(run);
             }
         }
         runs.sort_unstable_by_key(|run| run.atom);
         self.scratch.clear();
         for run in runs {
-            insert(&mut self.scratch, run, meter.budget())?;
+            insert(&mut self.scratch, run, budget)?;
         }
-        Ok((Core(self.cores.intern(&self.scratch, meter.budget())?), twos, ones))
+        Ok((Core(self.cores.intern(&self.scratch, budget)?), twos, ones))
     }
 
     /// 0 if the core has no heap.
@@ -210,9 +210,9 @@ impl Sums {
     }
 
     /// The core less one heap of this size, if it has one.
-    pub(super) fn without_heap(&mut self, core: Core, size: u64, meter: &mut Meter) -> Result<Core, Stop> {
+    pub(super) fn without_heap(&mut self, core: Core, size: u64, budget: &Budget) -> Result<Core, Stop> {
         let index = self.atoms(core).position(|(atom, _)| atom.moves == Moves::Heap(size));
-        index.map_or(Ok(core), |index| self.replaced(core, index, EMPTY, meter))
+        index.map_or(Ok(core), |index| self.replaced(core, index, EMPTY, budget))
     }
 
     /// Appends the options of a sum, with repeats, but only the first `heap_limit` of each Nim heap in its core.
@@ -221,7 +221,7 @@ impl Sums {
         sum: Sum,
         heap_limit: u64,
         out: &mut Vec<Sum>,
-        meter: &mut Meter,
+        budget: &Budget,
     ) -> Result<(), Stop> {
         for index in 0..self.cores.get(sum.core.0).len() {
             let moves = self.atoms[self.cores.get(sum.core.0)[index].atom as usize].moves;
@@ -229,21 +229,21 @@ impl Sums {
                 Moves::Heap(size) => size.min(heap_limit),
                 Moves::Listed(set) => self.option_sets.get(set).len() as u64,
             };
-            meter.budget().reserve(out, usize::try_from(count).unwrap_or(usize::MAX))?;
+            budget.reserve(out, usize::try_from(count).unwrap_or(usize::MAX))?;
             // Options that differ only in their small heaps stand together, and share one look-up.
             let mut latest = None;
             for choice in 0..count {
-                meter.spend(1)?;
+                budget.spend(1)?;
                 let option = match moves {
-                    Moves::Heap(_) => self.heap(choice, meter.budget())?,
+                    Moves::Heap(_) => self.heap(choice, budget)?,
                     Moves::Listed(set) => self.option_sets.get(set)[choice as usize],
                 };
                 let core = match latest {
                     Some((replacement, core)) if replacement == option.core => core,
-                    _ => self.replaced(sum.core, index, option.core, meter)?,
+                    _ => self.replaced(sum.core, index, option.core, budget)?,
                 };
                 latest = Some((option.core, core));
-                out.push(Sum { core, small: option.small }.plus(sum.small, meter.budget())?);
+                out.push(Sum { core, small: option.small }.plus(sum.small, budget)?);
             }
         }
         if sum.small.twos() > 0 {
@@ -257,7 +257,7 @@ impl Sums {
     }
 
     /// The core with one atom of its run at `index` replaced.
-    fn replaced(&mut self, core: Core, index: usize, replacement: Core, meter: &mut Meter) -> Result<Core, Stop> {
+    fn replaced(&mut self, core: Core, index: usize, replacement: Core, budget: &Budget) -> Result<Core, Stop> {
         self.scratch.clear();
         self.scratch.extend_from_slice(self.cores.get(core.0));
         self.scratch[index].copies -= 1;
@@ -268,10 +268,10 @@ impl Sums {
             return Ok(replacement);
         }
         for &run in self.cores.get(replacement.0) {
-            insert(&mut self.scratch, run, meter.budget())?;
+            insert(&mut self.scratch, run, budget)?;
         }
-        meter.spend(self.scratch.len() as u64)?;
-        self.cores.intern(&self.scratch, meter.budget()).map(Core)
+        budget.spend(self.scratch.len() as u64)?;
+        self.cores.intern(&self.scratch, budget).map(Core)
     }
 }
 

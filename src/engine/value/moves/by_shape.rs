@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::listing::OPTION_STEPS;
 use super::{Allowance, Hunt, Least};
-use crate::base::budget::{Budget, Meter, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::base::problem::Fallible;
 use crate::engine::Engine;
 use crate::engine::value::known::Known;
@@ -102,7 +102,7 @@ impl Engine {
         let mut finds = Finds {
             least: Least::new(hunt.wanted),
             allowance,
-            meter: self.budget.meter(),
+            budget: self.budget.clone(),
             emptied,
             has_emptied: false,
         };
@@ -147,7 +147,7 @@ type Going = ControlFlow<Option<Stop>>;
 struct Finds {
     least: Least<Heapful>,
     allowance: Allowance,
-    meter: Meter,
+    budget: Budget,
     emptied: Emptied,
     has_emptied: bool,
 }
@@ -155,7 +155,7 @@ struct Finds {
 impl Finds {
     #[inline]
     fn spend(&mut self, steps: u64) -> Going {
-        match self.meter.spend(steps) {
+        match self.budget.spend(steps) {
             Ok(()) => self.allowance.spend(steps).map_break(|()| None),
             Err(stop) => Break(Some(stop)),
         }

@@ -124,9 +124,8 @@ impl Engine {
             }
             if sum == target { sink(option) } else { Ok(()) }
         })?;
-        let mut meter = budget.meter();
         for option in unknown {
-            meter.spend(1)?;
+            budget.spend(1)?;
             match self.value(&option) {
                 Ok(value) if value == Grundy::Number(target) => sink(&option)?,
                 Ok(_) => {}

@@ -125,13 +125,14 @@ impl Engine {
         let Some(aim) = self.aim(position)? else { return Ok(Moves::default()) };
         let enough = limit.map_or(usize::MAX, |limit| limit.saturating_add(1));
         let (mut ordinary, mut loopy, mut seen, mut indexes) = (Vec::new(), Vec::new(), HashSet::new(), HashMap::new());
-        let (mut left, mut cuts, mut sure_starts, mut meter) = (ALLOWANCE, 0, 0, self.budget.meter());
+        let (mut left, mut cuts, mut sure_starts) = (ALLOWANCE, 0, 0);
+        let budget = &self.budget.clone();
         for (term, (part, _)) in position.terms().enumerate() {
             // Moves in parts without cycles come first, so enough of them end the search.
             if ordinary.len() >= enough || !ordinary.is_empty() && cuts >= limit.map_or(1, |_| MOST_CUTS) {
                 break;
             }
-            meter.spend(1)?;
+            budget.spend(1)?;
             let value = self.part_value(part)?;
             let Some(target) = aim.target(&value).filter(|&target| self.may_reach(part, target)) else { continue };
             if !seen.insert(part) {

@@ -124,9 +124,10 @@ impl Engine {
             }
         }
         let (mut cells, mut symbols, mut position) = (Vec::new(), HashMap::new(), Position::default());
-        let (mut next_proof, mut meter) = (FIRST_PROOF, self.budget.meter());
+        let mut next_proof = FIRST_PROOF;
+        let budget = &self.budget.clone();
         for heap in 0..=last {
-            meter.spend(1)?;
+            budget.spend(1)?;
             self.budget.reserve(&mut cells, 1)?;
             cells.push(match self.heap_cell(game, heap as i64, misere, &mut position)? {
                 None => BLANK,

@@ -81,10 +81,10 @@ impl Search<'_> {
     }
 
     fn solve(&mut self, root: Place) -> Fallible<()> {
-        let mut meter = self.engine.budget.meter();
+        let budget = &self.engine.budget.clone();
         self.visit(root)?;
         while let Some(frame) = self.stacks.frames.last_mut() {
-            meter.spend(1)?;
+            budget.spend(1)?;
             if frame.waiting == 0 {
                 self.conclude();
             } else {
@@ -171,7 +171,7 @@ impl Search<'_> {
             waiting.truncate(first_waiting);
         } else {
             waiting[first_waiting..].sort_unstable_by(|&a, &b| games.part(b).cmp(&games.part(a)));
-            let too_many = |_| Stop::Memory { limit: budget.max_memory(), needed: None };
+            let too_many = |_| budget.out_of_memory();
             let own_links = u32::try_from(links.len() - first_link).map_err(too_many)?;
             budget.reserve(frames, 1)?;
             if games.assumed_uses != assumed_before {
@@ -188,7 +188,7 @@ impl Search<'_> {
         let (budget, before) = (&self.engine.budget, self.discovered);
         self.discovered += more;
         match self.most_discovered {
-            Some(most) if self.discovered > most => Err(Stop::Memory { limit: budget.max_memory(), needed: None }),
+            Some(most) if self.discovered > most => Err(budget.out_of_memory()),
             None if self.discovered >= LONG_SEARCH && more > 0 => {
                 // A table that was filled on the way has put its own task in place of this one.
                 if before / LONG_SEARCH != self.discovered / LONG_SEARCH {

@@ -78,7 +78,7 @@ impl<'a> Speculation<'a> {
             return Ok(Attempt::Done(Cell::Value(self.mex())));
         }
         if foreign.len() as u64 >= MOST_DISCOVERED {
-            return Err(Stop::Memory { limit: budget.max_memory(), needed: None }.into());
+            return Err(budget.out_of_memory().into());
         }
         for (part, _) in foreign.terms() {
             self.foreign_number(part)?;

@@ -18,7 +18,7 @@ fn first_shift<T>(
     accept: impl Fn(usize, usize) -> Option<T>,
     budget: &Budget,
 ) -> Result<Option<T>, Stop> {
-    let (mut kept, mut meter) = (FIRST_KEPT, budget.meter());
+    let mut kept = FIRST_KEPT;
     'with_more_kept: loop {
         let mut matches = vec![len];
         // The match that has reached furthest back: its shift, and where it ends.
@@ -36,7 +36,7 @@ fn first_shift<T>(
             while shift + matched < len && same(len - 1 - matched, len - 1 - matched - shift) {
                 matched += 1;
             }
-            meter.spend((1 + matched - inherited) as u64)?;
+            budget.spend((1 + matched - inherited) as u64)?;
             if shift + matched > furthest_end {
                 (furthest_shift, furthest_end) = (shift, shift + matched);
             }

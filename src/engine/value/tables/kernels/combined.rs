@@ -11,7 +11,7 @@ use super::sparse::{Moves, Sparse};
 use super::splits::{Search, SplitAmounts, Wide};
 use super::storage::{Halt, Largest, Value, push};
 use super::vector::{LANES, Vectors};
-use crate::base::budget::{Budget, Meter};
+use crate::base::budget::Budget;
 
 /// The fewest heaps in a stage. Amounts are read, and methods chosen, between stages.
 const SHORTEST_STAGE: usize = 64;
@@ -57,7 +57,6 @@ impl Kernels {
         windows: &mut Windows,
         budget: &Budget,
     ) -> Result<(), Halt> {
-        let meter = &mut budget.meter();
         if values.is_empty() && end > 0 {
             push(values, 0)?;
         }
@@ -68,7 +67,7 @@ impl Kernels {
             budget.reserve(values, stage)?;
             self.plain.read(rules.amounts(Leaves::One), stage_end, budget)?;
             self.split_amounts.read(rules, stage_end, budget)?;
-            self.run_stage(values, stage_end, rules, windows, meter)?;
+            self.run_stage(values, stage_end, rules, windows, budget)?;
             budget.advance_to(values.len() as u64);
         }
         Ok(())
@@ -86,7 +85,7 @@ impl Kernels {
         end: usize,
         rules: &HeapRules,
         windows: &mut Windows,
-        meter: &mut Meter,
+        budget: &Budget,
     ) -> Result<(), Halt> {
         let clearing = rules.amounts(Leaves::Nothing);
         let only_singles = rules.windows == 0 && self.plain.runs.is_empty() && !self.split_amounts.has_wide();
@@ -94,20 +93,20 @@ impl Kernels {
         let only_fixed_set = only_singles && narrow.is_empty();
         if only_singles && !only_fixed_set {
             let moves = Moves { clearing, plain: &self.plain.singles, splits: narrow };
-            self.sparse.extend(values, end, &moves, &mut self.search, meter)?;
+            self.sparse.extend(values, end, &moves, &mut self.search, budget)?;
         } else {
             self.sparse.release();
         }
         while values.len() < end {
             let (start, largest) = (values.len(), self.largest.of(values));
-            self.fixed_set.begin_block(values, largest, &self.plain.singles, lanes_among(clearing, start), meter)?;
+            self.fixed_set.begin_block(values, largest, &self.plain.singles, lanes_among(clearing, start), budget)?;
             let block = start..end.min(start + LANES);
             if only_fixed_set {
                 self.fixed_set.finish_block(values, block.len())?;
             } else {
                 for _ in block {
-                    self.slide(values, rules.windows, windows, meter)?;
-                    let value = self.next_value(values, meter)?;
+                    self.slide(values, rules.windows, windows, budget)?;
+                    let value = self.next_value(values, budget)?;
                     push(values, value)?;
                 }
             }
@@ -121,7 +120,7 @@ impl Kernels {
         values: &[V],
         window_count: usize,
         windows: &mut Windows,
-        meter: &mut Meter,
+        budget: &Budget,
     ) -> Result<(), Halt> {
         let heap = values.len();
         self.intervals.resize(window_count, 0..0);
@@ -130,14 +129,14 @@ impl Kernels {
         }
         let targets = |first: usize, last: usize| heap.saturating_sub(last).max(1)..(heap + 1).saturating_sub(first);
         self.intervals.extend(self.plain.runs.iter().map(|run| targets(*run.start(), *run.end())));
-        Ok(self.sliding.move_to(values, &self.intervals, meter)?)
+        Ok(self.sliding.move_to(values, &self.intervals, budget)?)
     }
 
     /// The value of the next heap: the least that the cheap kernels leave open and the search cannot reach either.
-    fn next_value<V: Value>(&mut self, values: &[V], meter: &mut Meter) -> Result<usize, Halt> {
+    fn next_value<V: Value>(&mut self, values: &[V], budget: &Budget) -> Result<usize, Halt> {
         let (narrow, has_wide) = (self.split_amounts.narrow(), self.split_amounts.has_wide());
         if has_wide {
-            self.wide.catch_up(values, self.largest.ceiling(values), &self.split_amounts, meter)?;
+            self.wide.catch_up(values, self.largest.ceiling(values), &self.split_amounts, budget)?;
         }
         let mut read = |from| {
             let (page, mut bits) = self.sliding.first_open_page(from);
@@ -150,7 +149,7 @@ impl Kernels {
         let value = if narrow.is_empty() {
             gaps(&mut read).next()
         } else {
-            self.search.mex(values, self.largest.ceiling(values), narrow, read, meter)?
+            self.search.mex(values, self.largest.ceiling(values), narrow, read, budget)?
         };
         Ok(value.expect("a finite set has gaps"))
     }

@@ -8,7 +8,7 @@ use super::pages::{PAGE, bit_on, mex, ones};
 use super::probed::Probed;
 use super::storage::{Halt, Value, grow, held, push};
 use super::vector::{KEYS, LANES, Rows, Vectors};
-use crate::base::budget::{Budget, Meter, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// Up to this many amounts all count as near, which saves the memory of the probes' keys.
 const FEW_AMOUNTS: usize = 8;
@@ -68,11 +68,11 @@ impl FixedSet {
         largest_value: usize,
         amounts: &[usize],
         clearing: u64,
-        meter: &mut Meter,
+        budget: &Budget,
     ) -> Result<(), Stop> {
-        meter.spend((LANES + self.far.len()) as u64)?;
+        budget.spend((LANES + self.far.len()) as u64)?;
         (self.start, self.value_bound, self.clearing) = (values.len(), largest_value + 1, clearing);
-        let budget = meter.budget();
+        let budget = budget;
         self.admit(amounts, budget)?;
         if self.far.is_empty() {
             return Ok(());

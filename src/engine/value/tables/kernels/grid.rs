@@ -27,12 +27,11 @@ pub(crate) fn fill_grid(rules: &GridRules, sizes: &[usize], budget: &Budget) -> 
     let mut values = zeros(usize::try_from(cells).unwrap_or(usize::MAX), budget)?;
     let mut cursor = Cursor::new(sizes);
     let mut moves = Moves::new(rules, &cursor, values.len(), budget)?;
-    let mut meter = budget.meter();
     for done in 0..values.len() {
         let (value, work) = moves.visit(&cursor, &values);
         values[cursor.cell] = value as u32;
         cursor.advance();
-        meter.spend(work as u64)?;
+        budget.spend(work as u64)?;
         if done % 1024 == 0 {
             budget.advance_to(done as u64);
         }

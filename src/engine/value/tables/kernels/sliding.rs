@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::pages::PAGE;
 use super::storage::{Value, grow, held};
-use crate::base::budget::{Budget, Meter, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// The most heaps that an end passes between two looks at the budget.
 const STRIDE: usize = 1 << 14;
@@ -26,14 +26,14 @@ impl Sliding {
         &mut self,
         values: &[V],
         targets: &[Range<usize>],
-        meter: &mut Meter,
+        budget: &Budget,
     ) -> Result<(), Stop> {
         self.counted.resize(targets.len(), 0..0);
         for (counted, target) in self.counted.iter_mut().zip(targets) {
             let target = if target.is_empty() { 0..0 } else { target.clone() };
             while *counted != target {
-                let moved = self.values.step_towards(values, counted, &target, meter.budget())?;
-                meter.spend(moved as u64 + 1)?;
+                let moved = self.values.step_towards(values, counted, &target, budget)?;
+                budget.spend(moved as u64 + 1)?;
             }
         }
         Ok(())

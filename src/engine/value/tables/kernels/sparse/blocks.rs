@@ -17,7 +17,7 @@ use super::super::storage::{Halt, Value, held, push};
 use super::super::vector::{KeyTable, LANES, Probe, Rows, Vectors};
 use super::Moves;
 use super::coding::{COMMON, Coding, VALUE_LIMIT};
-use crate::base::budget::{Budget, Meter, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// The codes of the values below [`VALUE_LIMIT`] are less than this.
 const CODE_LIMIT: usize = VALUE_LIMIT / 2;
@@ -88,18 +88,18 @@ impl Blocks {
     }
 
     /// Gets ready for a block at the next heap. Returns false if the values have grown too large.
-    pub(super) fn catch_up<V: Value>(&mut self, values: &[V], moves: &Moves, meter: &mut Meter) -> Result<bool, Stop> {
+    pub(super) fn catch_up<V: Value>(&mut self, values: &[V], moves: &Moves, budget: &Budget) -> Result<bool, Stop> {
         let coding = self.coding;
         while self.keys.len() < values.len() {
             let heaps = self.keys.len()..values.len().min(self.keys.len() + STRIDE);
-            meter.spend(heaps.len() as u64)?;
+            budget.spend(heaps.len() as u64)?;
             if values[heaps.clone()].iter().any(|value| value.index() >= VALUE_LIMIT) {
                 return Ok(false);
             }
             for heap in heaps {
                 let key = coding.key(values[heap].index(), heap);
-                meter.budget().reserve(&mut self.far, moves.splits.len())?;
-                self.keys.append([key].into_iter(), meter.budget())?;
+                budget.reserve(&mut self.far, moves.splits.len())?;
+                self.keys.append([key].into_iter(), budget)?;
                 self.code_bits |= key % COMMON;
                 if key < COMMON {
                     moves.splits.iter().for_each(|split| self.add_probe(heap + split.amount, key));
@@ -107,8 +107,8 @@ impl Blocks {
             }
         }
         for &amount in moves.plain[self.plain.len()..].iter().take_while(|&&amount| amount < values.len() + LANES) {
-            meter.budget().reserve(&mut self.far, 1)?;
-            meter.budget().reserve(&mut self.plain, 1)?;
+            budget.reserve(&mut self.far, 1)?;
+            budget.reserve(&mut self.plain, 1)?;
             self.plain.push(Probe::new(amount, coding.shift(amount)));
             self.add_probe(amount, coding.shift(amount));
         }
@@ -125,16 +125,16 @@ impl Blocks {
         end: usize,
         moves: &Moves,
         search: &mut Search,
-        meter: &mut Meter,
+        budget: &Budget,
     ) -> Result<(), Halt> {
-        meter.spend((self.far.len() + 4 * LANES) as u64)?;
+        budget.spend((self.far.len() + 4 * LANES) as u64)?;
         let start = values.len();
         let clearing = lanes_among(moves.clearing, start);
         let (codes, guessed) = self.guess(start, (end - start).min(LANES), clearing);
         let candidates: [Candidate; LANES] =
             std::array::from_fn(|lane| self.candidates[(start + lane) % 2][usize::from(codes[lane])]);
-        self.confirm(start, &codes, &candidates[..guessed], clearing, meter.budget())?;
-        let outcome = self.settle(values, &candidates[..guessed], moves.splits, search, meter);
+        self.confirm(start, &codes, &candidates[..guessed], clearing, budget)?;
+        let outcome = self.settle(values, &candidates[..guessed], moves.splits, search, budget);
         // Only the last heap added can differ from its candidate. `catch_up` enters it, whichever it is.
         let accepted = (values.len() - start).saturating_sub(1);
         self.keys.truncate(start + accepted);
@@ -218,14 +218,14 @@ impl Blocks {
         candidates: &[Candidate],
         splits: &[Split],
         search: &mut Search,
-        meter: &mut Meter,
+        budget: &Budget,
     ) -> Result<(), Halt> {
         for (lane, candidate) in candidates.iter().enumerate() {
             if self.doubtful >> lane & 1 != 0 {
                 let pages = self.unconfirmed.iter().enumerate();
                 let codes = pages.flat_map(|(page, rows)| ones(rows[lane]).map(move |place| page * PAGE + place));
                 let wanted = codes.map(|code| self.coding.value(code, values.len()));
-                if let Some(rare) = search.first_unreached(values, splits, wanted, meter)? {
+                if let Some(rare) = search.first_unreached(values, splits, wanted, budget)? {
                     return push(values, rare);
                 }
             }

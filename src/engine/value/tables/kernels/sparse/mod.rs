@@ -16,7 +16,7 @@ use self::census::Census;
 use super::splits::{Search, Split};
 use super::storage::{Halt, Value};
 use super::vector::Vectors;
-use crate::base::budget::Meter;
+use crate::base::budget::Budget;
 
 /// Smaller tables say too little about which values are rare.
 const FIRST_REVIEW: usize = 256;
@@ -53,7 +53,7 @@ impl Sparse {
         end: usize,
         moves: &Moves,
         search: &mut Search,
-        meter: &mut Meter,
+        budget: &Budget,
     ) -> Result<(), Halt> {
         if self.splits != moves.splits {
             self.splits = moves.splits.to_vec();
@@ -63,8 +63,8 @@ impl Sparse {
             self.review(values);
         }
         while let Some(blocks) = self.blocks.as_mut().filter(|_| values.len() < end) {
-            if blocks.catch_up(values, moves, meter)? {
-                blocks.extend(values, end, moves, search, meter)?;
+            if blocks.catch_up(values, moves, budget)? {
+                blocks.extend(values, end, moves, search, budget)?;
             } else {
                 self.release();
             }

@@ -7,7 +7,7 @@ use super::super::pages::{PAGE, pack};
 use super::super::rules::Leaves;
 use super::super::storage::{Value, grow, held};
 use super::for_each_xor;
-use crate::base::budget::{Budget, Meter, Stop};
+use crate::base::budget::{Budget, Stop};
 
 #[derive(Debug, Default)]
 pub(super) struct RestSets {
@@ -49,7 +49,7 @@ impl RestSets {
         values: &[V],
         ceiling: usize,
         leaves: Leaves,
-        meter: &mut Meter,
+        budget: &Budget,
     ) -> Result<(), Stop> {
         let pages = ceiling.div_ceil(PAGE);
         for layer in 0..=layer_of(leaves) {
@@ -59,13 +59,13 @@ impl RestSets {
             for rest in self.layers[layer].ends.len()..=values.len() {
                 self.newest.clear();
                 if layer == 0 {
-                    meter.spend((rest + pages) as u64)?;
-                    self.split_in_two(values, rest, pages, meter.budget())?;
+                    budget.spend((rest + pages) as u64)?;
+                    self.split_in_two(values, rest, pages, budget)?;
                 } else {
-                    meter.spend(((rest + PAGE) * pages) as u64)?;
-                    self.split_in_many(values, rest, layer + 2, pages, meter.budget())?;
+                    budget.spend(((rest + PAGE) * pages) as u64)?;
+                    self.split_in_many(values, rest, layer + 2, pages, budget)?;
                 }
-                self.layers[layer].push(&self.newest, meter.budget())?;
+                self.layers[layer].push(&self.newest, budget)?;
             }
         }
         Ok(())

@@ -13,7 +13,7 @@ use super::super::storage::{Largest, Value};
 use super::super::vector::{Digits, LANES, TARGETS, Targets, Vectors};
 use super::witnesses::Marks;
 use super::{Split, largest_small_part};
-use crate::base::budget::{Budget, Meter, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// Marking is kept at about this many splits for each value that it leaves the sweep to find.
 const MARKS_PER_FIND: usize = 128;
@@ -48,14 +48,14 @@ impl Search {
         ceiling: usize,
         splits: &[Split],
         mut read: impl FnMut(usize) -> (usize, u64),
-        meter: &mut Meter,
+        budget: &Budget,
     ) -> Result<Option<usize>, Stop> {
-        self.marks.catch_up(values, ceiling, splits, self.splits_to_mark, meter.budget())?;
+        self.marks.catch_up(values, ceiling, splits, self.splits_to_mark, budget)?;
         let open = gaps(|from| {
             let (page, bits) = read(from);
             (page, bits | self.marks.page(values.len(), page))
         });
-        let value = self.sweep.first_unreached(values, splits, open, meter)?;
+        let value = self.sweep.first_unreached(values, splits, open, budget)?;
         self.splits_to_mark = (63 * self.splits_to_mark + MARKS_PER_FIND * self.sweep.finds) / 64;
         Ok(value)
     }
@@ -66,9 +66,9 @@ impl Search {
         values: &[V],
         splits: &[Split],
         wanted: impl Iterator<Item = usize>,
-        meter: &mut Meter,
+        budget: &Budget,
     ) -> Result<Option<usize>, Stop> {
-        self.sweep.first_unreached(values, splits, wanted, meter)
+        self.sweep.first_unreached(values, splits, wanted, budget)
     }
 
     pub fn bytes(&self) -> usize {
@@ -154,9 +154,9 @@ impl Sweep {
         values: &[V],
         splits: &[Split],
         wanted: impl Iterator<Item = usize>,
-        meter: &mut Meter,
+        budget: &Budget,
     ) -> Result<Option<usize>, Stop> {
-        let ceiling = self.catch_up(values, meter.budget())?;
+        let ceiling = self.catch_up(values, budget)?;
         let round_length = self.plan_round(values.len(), splits);
         // No xor reaches the ceiling, so the first value from there on needs no search.
         let mut too_large = None;
@@ -194,7 +194,7 @@ impl Sweep {
             };
         };
         self.finds = slots.least_rank;
-        meter.spend((tried / 16 + 16 * slots.admitted) as u64)?;
+        budget.spend((tried / 16 + 16 * slots.admitted) as u64)?;
         Ok(unreached)
     }
 

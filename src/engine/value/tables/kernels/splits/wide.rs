@@ -9,7 +9,7 @@ use super::super::rules::Leaves;
 use super::super::storage::{Value, grow, held};
 use super::rest_sets::RestSets;
 use super::{SplitAmounts, for_each_xor};
-use crate::base::budget::{Meter, Stop};
+use crate::base::budget::{Budget, Stop};
 
 #[derive(Debug, Default)]
 pub(in super::super) struct Wide {
@@ -32,7 +32,7 @@ impl Wide {
         values: &[V],
         ceiling: usize,
         amounts: &SplitAmounts,
-        meter: &mut Meter,
+        budget: &Budget,
     ) -> Result<(), Stop> {
         let heap = values.len();
         self.runs.resize_with(amounts.kinds.len(), Vec::new);
@@ -40,15 +40,15 @@ impl Wide {
             // A lone run of splits in two meets each rest once, so storing the sets would only cost memory.
             let stored = !singles.is_empty() || runs.len() > usize::from(leaves <= Leaves::TwoUnequal);
             if stored {
-                self.sets.catch_up(values, ceiling, leaves, meter)?;
+                self.sets.catch_up(values, ceiling, leaves, budget)?;
             }
             latest_rests.resize_with(runs.len(), LatestRests::default);
             for (run, latest) in runs.iter().zip(latest_rests) {
-                grow(&mut latest.by_value, ceiling.max(PAGE), 0, meter.budget())?;
+                grow(&mut latest.by_value, ceiling.max(PAGE), 0, budget)?;
                 let by_value = &mut latest.by_value[..];
                 let first_rest = latest.next_rest.max(heap.saturating_sub(*run.end()));
                 for rest in first_rest..=heap.saturating_sub(*run.start()) {
-                    meter.spend(if stored { ceiling } else { rest } as u64)?;
+                    budget.spend(if stored { ceiling } else { rest } as u64)?;
                     if stored {
                         for (page, by_value) in by_value.chunks_mut(PAGE).enumerate() {
                             ones(self.sets.page(leaves, rest, page)).for_each(|place| by_value[place] = rest);

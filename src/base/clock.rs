@@ -1,0 +1,18 @@
+//! The library's only view of time. It may set a pace or end a run at its time limit, and never decides a result.
+
+use std::time::{Duration, Instant};
+
+/// Tells how long ago it was started.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Clock(Instant);
+
+#[expect(clippy::disallowed_methods, reason = "this is the one place that reads the time")]
+impl Clock {
+    pub(crate) fn start() -> Self {
+        Self(Instant::now())
+    }
+
+    pub(crate) fn elapsed(self) -> Duration {
+        self.0.elapsed()
+    }
+}

@@ -35,7 +35,7 @@ mod syntax;
 
 pub use api::{GameInfo, Loader, Move, Options, Part, Position, Program, Session, is_unfinished, read_numbers, words};
 pub use base::budget::{Budget, Limits, Progress};
-pub use base::problem::ErrorKind;
+pub use base::problem::{Control, ErrorKind};
 pub use engine::{Grundy, Period, StoredTable, TableStore, Winner};
 pub use formula::Language;
 pub use query::results::Outcome;

@@ -2,9 +2,11 @@
 
 pub(crate) mod budget;
 pub(crate) mod clock;
+mod faults;
 pub(crate) mod numbers;
 pub(crate) mod operations;
 pub(crate) mod problem;
 pub(crate) mod sequence;
 pub(crate) mod sieve;
 pub(crate) mod stack;
+mod wording;

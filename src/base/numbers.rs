@@ -3,13 +3,10 @@
 use std::sync::LazyLock;
 
 /// Why an operation has no result.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Undefined {
-    #[error("overflow: the result does not fit in 64 bits")]
     Overflow,
-    #[error("division by zero")]
     DivisionByZero,
-    #[error("{0}")]
     Domain(&'static str),
 }
 

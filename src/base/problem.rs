@@ -1,6 +1,13 @@
-//! What went wrong and where, as every stage reports it. [`crate::Error`] is the same with its source line attached.
+//! What went wrong and where, as data. [`crate::Error`] is the same in words, with its source line attached.
+
+use std::fmt::Debug;
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
 
 use super::budget::{MayStop, Stop};
+use super::faults::Stopped;
+pub use super::wording::Control;
+pub(crate) use super::wording::{Naming, Wording, counted};
 
 /// A stretch of one source's text, in bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,17 +39,31 @@ pub enum ErrorKind {
     Cancelled,
 }
 
-/// Boxed, so that a `Result` stays small on the interpreter's hot paths.
+/// One stage's ways to fail. Each stage has one such enum, in its `faults.rs`, and nothing else words its errors.
+pub(crate) trait Fault: Debug + Send + Sync + RefUnwindSafe + 'static {
+    fn kind(&self) -> ErrorKind;
+
+    /// `naming` says what the reader calls a [`Control`], such as a flag of the command.
+    fn wording(&self, naming: Naming) -> Wording;
+
+    #[cold]
+    fn at(self, span: Span) -> Problem
+    where
+        Self: Sized,
+    {
+        Problem::from(self).at(span)
+    }
+}
+
+/// A fault and its circumstances. Boxed, so that a `Result` stays small on the interpreter's hot paths.
 #[derive(Debug, Clone)]
 pub(crate) struct Problem(Box<Details>);
 
 #[derive(Debug, Clone)]
 pub(crate) struct Details {
     pub kind: ErrorKind,
-    pub message: String,
+    pub fault: Arc<dyn Fault>,
     pub span: Option<Span>,
-    pub label: Option<String>,
-    pub hint: Option<String>,
     /// The position whose rules were being evaluated.
     pub position: Option<String>,
     /// The limit that ended the work, if that is the cause.
@@ -52,40 +73,9 @@ pub(crate) struct Details {
 pub(crate) type Fallible<T> = Result<T, Problem>;
 
 impl Problem {
-    #[cold]
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details {
-            kind,
-            message: message.into(),
-            span: None,
-            label: None,
-            hint: None,
-            position: None,
-            stop: None,
-        }))
-    }
-
-    pub(crate) fn invalid(span: Span, message: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Invalid, message).at(span)
-    }
-
-    pub(crate) fn runtime(message: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Runtime, message)
-    }
-
     /// The innermost place is the cause, so one that is already set stays.
     pub(crate) fn at(mut self, span: Span) -> Self {
         self.0.span.get_or_insert(span);
-        self
-    }
-
-    pub(crate) fn label(mut self, label: impl Into<String>) -> Self {
-        self.0.label = Some(label.into());
-        self
-    }
-
-    pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
-        self.0.hint = Some(hint.into());
         self
     }
 
@@ -104,25 +94,18 @@ impl Problem {
     }
 }
 
+impl<F: Fault> From<F> for Problem {
+    #[cold]
+    #[inline(never)]
+    fn from(fault: F) -> Self {
+        Self(Box::new(Details { kind: fault.kind(), fault: Arc::new(fault), span: None, position: None, stop: None }))
+    }
+}
+
 impl From<Stop> for Problem {
     #[cold]
     fn from(stop: Stop) -> Self {
-        let mut problem = match stop {
-            Stop::OutOfSteps => Self::new(ErrorKind::Limit, "gave up, as this takes too much work"),
-            Stop::Cancelled => Self::new(ErrorKind::Cancelled, "interrupted"),
-            Stop::Timeout(limit) => {
-                Self::new(ErrorKind::Limit, format!("not finished within the time limit of {} s", limit.as_secs_f64()))
-                    .hint("allow more time with `--timeout`, or ask for less")
-            }
-            Stop::Memory { limit, needed } => {
-                let limit = size_text(limit.into());
-                let message = match needed {
-                    Some(bytes) => format!("this needs at least {}, and the memory limit is {limit}", size_text(bytes)),
-                    None => format!("this needs more than the memory limit of {limit}"),
-                };
-                Self::new(ErrorKind::Limit, message).hint("allow more with `--max-memory`, or ask for less")
-            }
-        };
+        let mut problem = Self::from(Stopped(stop));
         problem.0.stop = Some(stop);
         problem
     }
@@ -134,26 +117,44 @@ impl MayStop for Problem {
     }
 }
 
-impl From<super::numbers::Undefined> for Problem {
-    #[cold]
-    fn from(undefined: super::numbers::Undefined) -> Self {
-        let problem = Self::runtime(undefined.to_string());
-        match undefined {
-            super::numbers::Undefined::Overflow => problem.hint("whole numbers lie between about -9.2e18 and 9.2e18"),
-            _ => problem.hint("guard it with a condition, such as `if`"),
-        }
+/// A fault that is already in words, for the stages that have no enum of their own.
+#[derive(Debug)]
+struct Worded(ErrorKind, Wording);
+
+impl Fault for Worded {
+    fn kind(&self) -> ErrorKind {
+        self.0
+    }
+
+    fn wording(&self, _: Naming) -> Wording {
+        self.1.clone()
     }
 }
 
-fn size_text(bytes: u128) -> String {
-    const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
-    let unit = (bytes.max(1).ilog2() as usize / 10).min(UNITS.len() - 1);
-    let size = (bytes as f64 / 1024_f64.powi(unit as i32)).min(1e6);
-    format!("{} {}", (size * 10.0).floor() / 10.0, UNITS[unit])
-}
+impl Problem {
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Worded(kind, Wording::new(message)).into()
+    }
 
-/// `1 heap`, `2 heaps`.
-pub(crate) fn counted<N: std::fmt::Display>(count: N, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+    pub(crate) fn invalid(span: Span, message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Invalid, message).at(span)
+    }
+
+    pub(crate) fn runtime(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Runtime, message)
+    }
+
+    pub(crate) fn label(self, label: impl Into<String>) -> Self {
+        self.reworded(|wording| wording.label(label))
+    }
+
+    pub(crate) fn hint(self, hint: impl Into<String>) -> Self {
+        self.reworded(|wording| wording.hint(hint))
+    }
+
+    fn reworded(mut self, change: impl FnOnce(Wording) -> Wording) -> Self {
+        self.0.fault = Arc::new(Worded(self.0.kind, change(self.0.fault.wording(|control| control.to_string()))));
+        self
+    }
 }

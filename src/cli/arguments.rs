@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+use sgl::Control;
 
 use super::values::{self, Setting};
 
@@ -241,4 +242,18 @@ pub enum Engine {
     #[default]
     Auto,
     Plain,
+}
+
+/// What errors call the things that the command's options set.
+pub fn flag(control: Control) -> String {
+    match control {
+        Control::Timeout => "--timeout".into(),
+        Control::MaxMemory => "--max-memory".into(),
+        Control::Settings => "--set".into(),
+        Control::Setting { name, value: None } => format!("--set {name}"),
+        Control::Setting { name, value: Some(value) } => format!("--set {name}={value}"),
+        Control::Numbers(name) => format!("--set {name}=@FILE"),
+        Control::Format(name) => format!("--format {}", name.to_lowercase()),
+        other => other.to_string(),
+    }
 }

@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::arguments::flag;
 use super::interrupt;
 
 /// The error of a write that was given up because of Ctrl-C. `Interrupted` would be retried.
@@ -87,7 +88,7 @@ pub fn say(line: &str) {
 }
 
 pub fn say_error(error: &sgl::Error) {
-    streams().say(&error.render(has_colour(&io::stderr())));
+    streams().say(&error.naming(flag).render(has_colour(&io::stderr())));
 }
 
 /// Like [`say`], for when another thread may be blocked in a write.

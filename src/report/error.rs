@@ -6,7 +6,7 @@ use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, Se
 
 use super::excerpt::Excerpt;
 use super::terminal::{printable, shortened};
-use crate::base::problem::{ErrorKind, Problem};
+use crate::base::problem::{Control, ErrorKind, Naming, Problem};
 use crate::syntax::Source;
 
 /// Messages quote names and values, which can be of any length.
@@ -18,14 +18,31 @@ const MAX_MESSAGE_CHARACTERS: usize = 600;
 #[derive(Clone)]
 pub struct Error {
     problem: Problem,
+    words: Box<Words>,
     source: Option<Source>,
     severity: Severity,
+}
+
+#[derive(Clone)]
+struct Words {
+    message: String,
+    label: Option<String>,
+    hint: Option<String>,
+}
+
+impl Words {
+    fn of(problem: &Problem, naming: Naming) -> Box<Self> {
+        let wording = problem.details().fault.wording(naming);
+        let hint = wording.hint.map(|hint| hint.to_string());
+        Box::new(Self { message: wording.message, label: wording.label, hint })
+    }
 }
 
 impl Error {
     pub(crate) fn new(problem: Problem, sources: &[Source]) -> Self {
         let source = problem.details().span.and_then(|span| sources.get(span.source as usize).cloned());
-        Self { problem, source, severity: Severity::Error }
+        let words = Words::of(&problem, |control| control.to_string());
+        Self { problem, words, source, severity: Severity::Error }
     }
 
     pub(crate) fn warning(problem: Problem, sources: &[Source]) -> Self {
@@ -39,19 +56,35 @@ impl Error {
 
     /// What went wrong, without the place.
     pub fn message(&self) -> &str {
-        &self.problem.details().message
+        &self.words.message
     }
 
     /// How to put it right, if that is known.
     pub fn hint(&self) -> Option<&str> {
-        self.problem.details().hint.as_deref()
+        self.words.hint.as_deref()
+    }
+
+    /// The same error in an application's own terms: `naming` says what it calls each [`Control`].
+    ///
+    /// ```
+    /// use sgl::{Control, Program};
+    ///
+    /// let error = Program::parse("take k").unwrap_err().naming(|control| match control {
+    ///     Control::Setting { name, .. } => format!("-D{name}"),
+    ///     other => other.to_string(),
+    /// });
+    /// assert_eq!(error.hint(), Some("define it with `let k = ...`, or pass `-Dk`"));
+    /// ```
+    #[must_use]
+    pub fn naming(&self, naming: fn(Control) -> String) -> Self {
+        Self { words: Words::of(&self.problem, naming), ..self.clone() }
     }
 
     /// The report for a terminal: the message, the source line with a label, and the hint. It ends in a line break.
     pub fn render(&self, colour: bool) -> String {
         let details = self.problem.details();
         let tidy = |text: &str| printable(&shortened(text, MAX_MESSAGE_CHARACTERS)).into_owned();
-        let mut message = tidy(&details.message);
+        let mut message = tidy(self.message());
         if let Some(position) = &details.position {
             message = format!("{message}\nwhile evaluating {}", tidy(position));
         }
@@ -59,8 +92,8 @@ impl Error {
             message,
             severity: self.severity,
             excerpt: self.source.as_ref().zip(details.span).map(|(source, span)| Excerpt::new(source, span)),
-            label: details.label.as_deref().map_or_else(|| "here".into(), tidy),
-            hint: details.hint.as_deref().map(tidy),
+            label: self.words.label.as_deref().map_or_else(|| "here".into(), tidy),
+            hint: self.hint().map(tidy),
         };
         let mut theme = if colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
         theme.characters.error = "error:".into();
@@ -82,7 +115,7 @@ impl fmt::Display for Error {
             let (line, column) = source.locate(span.start as usize);
             write!(f, "{}:{line}:{column}: ", printable(source.name()))?;
         }
-        f.write_str(&printable(&details.message))?;
+        f.write_str(&printable(self.message()))?;
         details.position.iter().try_for_each(|position| write!(f, " (while evaluating {})", printable(position)))
     }
 }

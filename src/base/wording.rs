@@ -1,0 +1,93 @@
+//! The words of a fault, and the things outside the source that they may mention.
+
+use std::fmt;
+
+/// What a fault says to its reader.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Wording {
+    pub message: String,
+    /// What stands beside the marked text.
+    pub label: Option<String>,
+    pub hint: Option<Hint>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Hint {
+    Advice(String),
+    /// The word that was probably meant, which an editor could put in place of the marked one.
+    Replacement(String),
+}
+
+impl Wording {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), label: None, hint: None }
+    }
+
+    pub(crate) fn label(self, label: impl Into<String>) -> Self {
+        Self { label: Some(label.into()), ..self }
+    }
+
+    pub(crate) fn hint(self, advice: impl Into<String>) -> Self {
+        Self { hint: Some(Hint::Advice(advice.into())), ..self }
+    }
+
+    /// Offers a replacement, if there is one, in place of the advice.
+    pub(crate) fn or_meant(self, meant: Option<&str>) -> Self {
+        Self { hint: meant.map(|meant| Hint::Replacement(meant.into())).or(self.hint), ..self }
+    }
+}
+
+impl fmt::Display for Hint {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Advice(advice) => f.write_str(advice),
+            Self::Replacement(meant) => write!(f, "did you mean `{meant}`?"),
+        }
+    }
+}
+
+/// Something that is chosen outside a program's text, and that an error mentions as its cause or its remedy.
+///
+/// `Display` gives its name in this library. [`Error::naming`](crate::Error::naming) lets an application put its own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Control<'a> {
+    /// The limit on time.
+    Timeout,
+    /// The limit on memory.
+    MaxMemory,
+    /// The means of giving constants.
+    Settings,
+    /// One given constant.
+    Setting {
+        /// Its name.
+        name: &'a str,
+        /// Its expression, where an example is shown.
+        value: Option<&'a str>,
+    },
+    /// A list of numbers, given under this name.
+    Numbers(&'a str),
+    /// The [`Format`](crate::Format) of this name.
+    Format(&'a str),
+}
+
+pub(crate) type Naming = fn(Control) -> String;
+
+impl fmt::Display for Control<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Timeout => f.write_str("Limits::timeout"),
+            Self::MaxMemory => f.write_str("Limits::max_memory"),
+            Self::Settings => f.write_str("Loader::set"),
+            Self::Setting { name, value } => write!(f, "Loader::set({name:?}, {:?})", value.unwrap_or("...")),
+            Self::Numbers(name) => write!(f, "Loader::set_numbers({name:?}, ...)"),
+            Self::Format(name) => write!(f, "Format::{name}"),
+        }
+    }
+}
+
+/// `1 heap`, `2 heaps`.
+pub(crate) fn counted<N: fmt::Display>(count: N, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}

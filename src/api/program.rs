@@ -124,7 +124,7 @@ impl Program {
     ) -> Result<Self, Error> {
         let Written { sources, statements, settings, up_to } = &written;
         let input = Input { statements, settings, default_tables, up_to: *up_to, every_setting_is_used };
-        let checked = check::check(&input).map_err(|problem| Error::new(problem, sources))?;
+        let checked = check::check(&input).map_err(|problems| Error::first_of(problems, sources))?;
         let warnings = checked
             .warnings
             .into_iter()

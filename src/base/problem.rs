@@ -145,16 +145,30 @@ impl Problem {
         Self::new(ErrorKind::Runtime, message)
     }
 
-    pub(crate) fn label(self, label: impl Into<String>) -> Self {
-        self.reworded(|wording| wording.label(label))
-    }
-
-    pub(crate) fn hint(self, hint: impl Into<String>) -> Self {
-        self.reworded(|wording| wording.hint(hint))
-    }
-
-    fn reworded(mut self, change: impl FnOnce(Wording) -> Wording) -> Self {
-        self.0.fault = Arc::new(Worded(self.0.kind, change(self.0.fault.wording(|control| control.to_string()))));
+    pub(crate) fn label(mut self, label: impl Into<String>) -> Self {
+        self.0.fault = Arc::new(Amended { fault: self.0.fault, label: Some(label.into()), hint: None });
         self
+    }
+
+    pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.fault = Arc::new(Amended { fault: self.0.fault, label: None, hint: Some(hint.into()) });
+        self
+    }
+}
+
+#[derive(Debug)]
+struct Amended {
+    fault: Arc<dyn Fault>,
+    label: Option<String>,
+    hint: Option<String>,
+}
+
+impl Fault for Amended {
+    fn kind(&self) -> ErrorKind {
+        self.fault.kind()
+    }
+
+    fn wording(&self, naming: Naming) -> Wording {
+        self.label.iter().fold(self.fault.wording(naming), Wording::label).maybe_hint(self.hint.as_ref())
     }
 }

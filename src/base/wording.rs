@@ -31,6 +31,11 @@ impl Wording {
         Self { hint: Some(Hint::Advice(advice.into())), ..self }
     }
 
+    /// Gives the advice, if there is any.
+    pub(crate) fn maybe_hint(self, advice: Option<impl Into<String>>) -> Self {
+        advice.into_iter().fold(self, Self::hint)
+    }
+
     /// Offers a replacement, if there is one, in place of the advice.
     pub(crate) fn or_meant(self, meant: Option<&str>) -> Self {
         Self { hint: meant.map(|meant| Hint::Replacement(meant.into())).or(self.hint), ..self }

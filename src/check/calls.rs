@@ -3,42 +3,54 @@
 use super::Checker;
 use super::definitions::{Global, Written};
 use super::expression::Lowered;
+use super::faults::{CheckFault, Heading, Role};
 use super::kind::Kind;
-use super::scope::needs_coordinates;
 use crate::base::operations::NumberFunction;
-use crate::base::problem::{Fallible, Problem, Span, counted};
-use crate::ir::builtin::{Builtin, Fold, Gives, ListFunction, Question, Signature, signature};
-use crate::ir::kinds::{Kinds, LIST, NUMBER, POSITION, TRUTH, mismatch};
+use crate::base::problem::Span;
+use crate::ir::builtin::{Builtin, Fold, Gives, ListFunction, Question, Signature, builtin_names, signature};
+use crate::ir::kinds::{Kinds, LIST, NUMBER, POSITION, TRUTH};
 use crate::ir::{Expr, ExprKind};
 use crate::syntax::ast::{self, Argument};
 
 impl<'a> Checker<'a> {
     pub(super) fn call(&mut self, callee: &'a ast::Expr, arguments: &'a [Argument], span: Span) -> Lowered {
-        let not_callable = || {
-            Problem::invalid(callee.span, "this is not a function")
-                .hint("a product needs `*`, and an index needs `[ ]`")
+        let ast::ExprKind::Name(name) = &callee.kind else {
+            self.look_over([callee]);
+            return self.fail_call(CheckFault::NotCallable, callee.span, arguments);
         };
-        let ast::ExprKind::Name(name) = &callee.kind else { return Err(not_callable()) };
+        if self.ambiguous.contains(name.as_str()) {
+            self.look_over(values(arguments));
+            return self.failed();
+        }
         // Only functions are called, so a variable called `sum` does not hide the function.
         let definition = self
             .names
             .get(name.as_str())
             .map(|&index| (index, self.definitions[index].global, self.definitions[index].written));
+        let named = arguments.iter().find_map(|argument| argument.name.as_ref());
         match (definition, signature(name)) {
-            (Some((index, Global::Function(id), Written::Function(function))), _) => {
-                self.call_function(index, id, function, by_place(arguments)?, span)
-            }
             (Some((_, Global::Game(_), _)), _) => {
-                Err(needs_coordinates(name, span)
-                    .hint(format!("coordinates go in square brackets, as in `{name}[10]`")))
+                self.fail_call(CheckFault::GameCalled { name: name.clone() }, span, arguments)
             }
-            (_, Some(signature)) => self.call_builtin(signature, by_place(arguments)?, span),
-            _ if name == "self" => Err(needs_coordinates(name, span)),
-            (None, _) if !self.scope.has(name) && !crate::ir::builtin::builtin_names().any(|known| known == name) => {
-                Err(self.unknown(name, callee.span, LIST))
+            (Some((_, Global::Function(_), _)), _) | (_, Some(_)) if let Some(named) = named => {
+                self.fail_call(CheckFault::NamedArgument, named.span, arguments)
             }
-            _ => Err(not_callable()),
+            (Some((index, Global::Function(id), Written::Function(function))), _) => {
+                self.call_function(index, id, function, arguments, span)
+            }
+            (_, Some(signature)) => self.call_builtin(signature, arguments, span),
+            _ if name == "self" => self.fail_call(CheckFault::GameAsValue { name: name.clone() }, span, arguments),
+            (None, _) if !self.scope.has(name) && !builtin_names().any(|known| known == name) => {
+                self.fail_call(self.unknown(name, true), callee.span, arguments)
+            }
+            _ => self.fail_call(CheckFault::NotCallable, callee.span, arguments),
         }
+    }
+
+    pub(super) fn fail_call(&mut self, fault: CheckFault, span: Span, arguments: &'a [Argument]) -> Lowered {
+        self.refuse(fault, span);
+        self.look_over(values(arguments));
+        self.failed()
     }
 
     fn call_function(
@@ -46,59 +58,51 @@ impl<'a> Checker<'a> {
         index: usize,
         id: usize,
         function: &ast::Function,
-        arguments: Vec<&'a ast::Expr>,
+        arguments: &'a [Argument],
         span: Span,
     ) -> Lowered {
         if arguments.len() != function.parameters.len() {
-            let names: Vec<&str> = function.parameters.iter().map(|name| name.text.as_str()).collect();
-            let usage = format!("{}({})", function.name.text, names.join(", "));
-            return Err(wrong_arity(&function.name.text, &usage, names.len(), arguments.len(), span));
+            let function = Heading::new(&function.name, function.parameters.iter());
+            return self.fail_call(CheckFault::FunctionArity { function, given: arguments.len() }, span, arguments);
         }
-        let mut kind = self.use_definition(index, span)?;
+        let mut kind = self.use_definition(index, span);
         let flowing = std::mem::take(&mut kind.origin.parameters);
         let mut lowered = Vec::new();
-        for (place, argument) in arguments.into_iter().enumerate() {
-            let (argument, given) = self.expression(argument)?;
+        for (place, argument) in values(arguments).enumerate() {
+            let (argument, given) = self.expression(argument);
             if flowing.checked_shr(place as u32).is_some_and(|bits| bits & 1 == 1) {
                 kind.origin.merge(&given.origin);
             }
             lowered.push(argument);
         }
-        Ok((ExprKind::Call(id, lowered), kind))
+        (ExprKind::Call(id, lowered), kind)
     }
 
-    fn call_builtin(&mut self, signature: &Signature, arguments: Vec<&'a ast::Expr>, span: Span) -> Lowered {
+    fn call_builtin(&mut self, signature: &Signature, arguments: &'a [Argument], span: Span) -> Lowered {
         let mut builtin = signature.builtin;
-        if matches!(builtin, Builtin::Fold(Fold::Min | Fold::Max)) && arguments.len() > 1 {
+        let given = arguments.len();
+        if matches!(builtin, Builtin::Fold(Fold::Min | Fold::Max)) && given > 1 {
             return self.extreme(builtin, arguments, span);
         }
-        if !(signature.least_arguments()..=signature.takes.len()).contains(&arguments.len()) {
-            let wanted = arguments.len().clamp(signature.least_arguments(), signature.takes.len());
-            return Err(wrong_arity(signature.name(), signature.usage, wanted, arguments.len(), span));
+        let wanted = given.clamp(signature.least_arguments(), signature.takes.len());
+        if given != wanted {
+            let fault = CheckFault::BuiltinArity { name: signature.name(), usage: signature.usage, wanted, given };
+            return self.fail_call(fault, span, arguments);
         }
         if builtin == Builtin::Chars {
-            let ast::ExprKind::Text(text) = &arguments[0].ungrouped().kind else {
-                return Err(Problem::invalid(arguments[0].span, "`chars` needs a text in quotes")
-                    .hint("write it like `chars(\"abc\")`"));
-            };
-            return Ok((
-                ExprKind::Numbers(text.chars().map(|character| u32::from(character).into()).collect()),
-                Kind::of(NUMBER).list(),
-            ));
+            return self.chars(&arguments[0].value);
         }
-        let (mut lowered, mut kinds) = (Vec::new(), Vec::new());
-        for (argument, &wanted) in arguments.into_iter().zip(signature.takes) {
-            let (argument, kind) = self.expression(argument)?;
-            kind.require(wanted, argument.span)?;
+        let mut lowered = Vec::new();
+        let mut kinds = Vec::new();
+        for (argument, &wanted) in values(arguments).zip(signature.takes) {
+            let (argument, kind) = self.expression(argument);
+            self.require(&kind, wanted, Role::Value, argument.span);
             lowered.push(argument);
             kinds.push(kind);
         }
         let first = &kinds[0];
-        if first.may_be == LIST && first.element().may_be & wanted_elements(builtin) == 0 {
-            let (message, hint) = mismatch(wanted_elements(builtin), first.elements);
-            return Err(hint
-                .into_iter()
-                .fold(Problem::invalid(lowered[0].span, format!("in this list: {message}")), Problem::hint));
+        if first.may_be == LIST {
+            self.require(&first.element(), wanted_elements(builtin), Role::Element, lowered[0].span);
         }
         let mut kind = match signature.gives {
             Gives::One(POSITION) => Kind::position(None),
@@ -115,26 +119,36 @@ impl<'a> Checker<'a> {
                 kind.may_be = kind.may_be & (NUMBER | POSITION) | if *of_positions { POSITION } else { NUMBER };
             }
             Builtin::Ask(question) => {
-                self.scope.needs.asks.get_or_insert(span);
+                self.scope.needs.asks.push(span);
                 if matches!(question, Question::MisereSg | Question::MisereWins) {
                     self.misere_uses.push((first.origin.clone(), span));
                 }
             }
             _ => {}
         }
-        Ok((ExprKind::Builtin(builtin, lowered), kind))
+        (ExprKind::Builtin(builtin, lowered), kind)
+    }
+
+    fn chars(&mut self, argument: &ast::Expr) -> Lowered {
+        let ast::ExprKind::Text(text) = &argument.ungrouped().kind else {
+            return self.fail(CheckFault::CharsWithoutText, argument.span);
+        };
+        (
+            ExprKind::Numbers(text.chars().map(|character| u32::from(character).into()).collect()),
+            Kind::of(NUMBER).list(),
+        )
     }
 
     /// `min` or `max` of several arguments.
-    fn extreme(&mut self, builtin: Builtin, arguments: Vec<&'a ast::Expr>, span: Span) -> Lowered {
-        let (list, kind) = self.list(arguments.into_iter())?;
+    fn extreme(&mut self, builtin: Builtin, arguments: &'a [Argument], span: Span) -> Lowered {
+        let (list, kind) = self.list(values(arguments));
         let function = if builtin == Builtin::Fold(Fold::Min) { NumberFunction::Min } else { NumberFunction::Max };
-        Ok(match list {
+        match list {
             ExprKind::List(pair) if pair.len() == 2 && kind.elements == NUMBER => {
                 (ExprKind::Builtin(Builtin::Number(function), pair), Kind::of(NUMBER))
             }
             list => (ExprKind::Builtin(builtin, vec![Expr::new(list, span)]), kind.element()),
-        })
+        }
     }
 }
 
@@ -147,15 +161,6 @@ fn wanted_elements(builtin: Builtin) -> Kinds {
     }
 }
 
-fn by_place(arguments: &[Argument]) -> Fallible<Vec<&ast::Expr>> {
-    match arguments.iter().find_map(|argument| argument.name.as_ref()) {
-        Some(name) => Err(Problem::invalid(name.span, "only a game's arguments can be named")
-            .hint("give a function's arguments in order; to compare, write `==`")),
-        None => Ok(arguments.iter().map(|argument| &argument.value).collect()),
-    }
-}
-
-pub(super) fn wrong_arity(name: &str, usage: &str, wanted: usize, given: usize, span: Span) -> Problem {
-    Problem::invalid(span, format!("`{name}` takes {}, not {given}", counted(wanted, "argument")))
-        .hint(format!("write it as `{usage}`"))
+pub(super) fn values(arguments: &[Argument]) -> impl Iterator<Item = &ast::Expr> {
+    arguments.iter().map(|argument| &argument.value)
 }

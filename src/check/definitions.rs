@@ -3,10 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use super::dependencies::Needs;
+use super::faults::{CheckFault, Role};
 use super::kind::Kind;
+use super::recovery::Findings;
 use super::scope::Scope;
 use super::{Checker, Input, Setting, SettingValue};
-use crate::base::problem::{Fallible, Problem, Span};
+use crate::base::problem::Span;
 use crate::base::stack::with_room;
 use crate::ir::kinds::{ANYTHING, LIST, NUMBER, POSITION, SEQUENCE, TRUTH};
 use crate::ir::{self, CoordinateKind, Expr, ExprKind, GameId};
@@ -36,6 +38,7 @@ pub(super) struct Definition<'a> {
     pub kind: Option<Kind>,
     pub is_active: bool,
     pub is_recursive: bool,
+    pub is_circular: bool,
     pub is_used: bool,
     pub needs: Needs,
     pub function: Option<ir::Function>,
@@ -58,31 +61,27 @@ pub(super) fn main_game(statements: &[Statement]) -> Option<ast::Game> {
     })
 }
 
-pub(super) fn defined_twice(name: &Name) -> Problem {
-    Problem::invalid(name.span, format!("`{}` is defined twice", name.text))
-        .label("the second definition")
-        .hint("rename or remove one of them")
-}
-
 impl<'a> Checker<'a> {
     pub(super) fn new(
         input: &'a Input<'a>,
         mut main: Option<&'a ast::Game>,
         known_positional: &'a HashSet<usize>,
-    ) -> Fallible<Self> {
+    ) -> Self {
         let mut checker = Self {
             input,
             known_positional,
             names: HashMap::new(),
+            ambiguous: HashSet::new(),
             definitions: Vec::new(),
             games: Vec::new(),
             active: Vec::new(),
             scope: Scope::default(),
             misere_uses: Vec::new(),
             query_uses: Vec::new(),
-            warnings: Vec::new(),
+            findings: Findings::default(),
         };
-        let (mut constants, mut functions) = (0.., 0..);
+        let mut constants = 0..;
+        let mut functions = 0..;
         let mut written_names = HashSet::new();
         let settings = input.settings.iter().map(|setting| (&setting.name, Written::Setting(setting)));
         let statements = input.statements.iter().filter_map(|statement| match statement {
@@ -93,18 +92,21 @@ impl<'a> Checker<'a> {
             Statement::Query(_) => None,
         });
         for (name, written) in settings.chain(statements) {
-            if !matches!(written, Written::Setting(_)) && !written_names.insert(&name.text) {
-                let hint = "the rules outside any `game` already form the game `main`";
-                return Err(if name.text == "main" { defined_twice(name).hint(hint) } else { defined_twice(name) });
+            let is_repeated = !matches!(written, Written::Setting(_)) && !written_names.insert(&name.text);
+            let clash = match written {
+                _ if !checker.names.contains_key(name.text.as_str()) => None,
+                _ if is_repeated && name.text == "main" => Some(CheckFault::MainDefinedTwice),
+                _ if is_repeated => Some(CheckFault::DefinedTwice { name: name.text.clone() }),
+                Written::Constant(_) => continue,
+                _ => Some(CheckFault::SettingClashes { name: name.text.clone() }),
+            };
+            if let Some(fault) = clash {
+                checker.refuse(fault, name.span);
+                checker.ambiguous.insert(&name.text);
             }
-            let global = match (written, checker.names.contains_key(name.text.as_str())) {
-                (Written::Constant(_), true) => continue,
-                (_, true) => {
-                    return Err(defined_twice(name)
-                        .hint("`--set` replaces only constants and the defaults of parameters, once each"));
-                }
-                (Written::Function(_), _) => Global::Function(functions.next().unwrap_or_default()),
-                (Written::Game(_), _) => {
+            let global = match written {
+                Written::Function(_) => Global::Function(functions.next().unwrap_or_default()),
+                Written::Game(_) => {
                     checker.games.push(checker.definitions.len());
                     Global::Game(checker.games.len() - 1)
                 }
@@ -118,13 +120,15 @@ impl<'a> Checker<'a> {
                 kind: None,
                 is_active: false,
                 is_recursive: false,
+                is_circular: false,
                 is_used: false,
                 needs: Needs::default(),
                 function: None,
                 game: None,
             });
         }
-        Ok(checker)
+        checker.scope = Scope::default();
+        checker
     }
 
     pub(super) fn written_game(&self, game: GameId) -> &'a ast::Game {
@@ -140,14 +144,14 @@ impl<'a> Checker<'a> {
     }
 
     /// Notes a use of a definition, and gives the kind of what it stands for.
-    pub(super) fn use_definition(&mut self, index: usize, span: Span) -> Fallible<Kind> {
+    pub(super) fn use_definition(&mut self, index: usize, span: Span) -> Kind {
         self.scope.needs.definitions.push((index, span));
         let definition = &mut self.definitions[index];
         definition.is_used = true;
         if let (Global::Game(game), Written::Game(ast::Game { body: GameBody::Rules(_), .. })) =
             (definition.global, definition.written)
         {
-            return Ok(Kind::position(Some(game)));
+            return Kind::position(Some(game));
         }
         if let Some(user) = self.active.last_mut() {
             user.1 = self.scope.conditions > 0;
@@ -156,29 +160,29 @@ impl<'a> Checker<'a> {
             return self.definition(index);
         }
         definition.is_recursive = true;
-        self.refuse_circular_constant(index, span)?;
+        if let Some(cycle) = self.circular_constant(index) {
+            if !std::mem::replace(&mut self.definitions[index].is_circular, true) {
+                self.refuse(CheckFault::CircularConstant { cycle }, span);
+            }
+            return Kind::failed();
+        }
         let mut kind = Kind::of(ANYTHING);
         kind.origin.positions = self.known_positional.contains(&index);
-        Ok(kind)
+        kind
     }
 
-    fn refuse_circular_constant(&self, index: usize, span: Span) -> Fallible<()> {
+    /// The names on the way from an active definition back to itself, if that way is sure to have no end.
+    fn circular_constant(&self, index: usize) -> Option<Vec<String>> {
         let cycle = &self.active[self.active.iter().rposition(|active| active.0 == index).unwrap_or(0)..];
         let is_constant = |active: &(usize, bool)| matches!(self.definitions[active.0].global, Global::Constant(_));
         // Through a function, a condition may end the recursion.
         let is_certain =
             cycle.iter().all(is_constant) || cycle.iter().any(is_constant) && cycle.iter().all(|active| !active.1);
         if !is_certain {
-            return Ok(());
+            return None;
         }
-        let names: Vec<String> = cycle
-            .iter()
-            .take(8)
-            .chain(&cycle[..1])
-            .map(|active| format!("`{}`", self.definitions[active.0].name.text))
-            .collect();
-        Err(Problem::invalid(span, format!("a constant is defined by itself: {}", names.join(" needs ")))
-            .hint("give one of them a value that does not depend on the others"))
+        let members = cycle.iter().take(8).chain(&cycle[..1]);
+        Some(members.map(|active| self.definitions[active.0].name.text.clone()).collect())
     }
 
     pub(super) fn recursive_position_givers(&self) -> HashSet<usize> {
@@ -188,27 +192,28 @@ impl<'a> Checker<'a> {
         (0..self.definitions.len()).filter(|&index| gives_positions(&self.definitions[index])).collect()
     }
 
-    pub(super) fn definition(&mut self, index: usize) -> Fallible<Kind> {
+    pub(super) fn definition(&mut self, index: usize) -> Kind {
         if let Some(kind) = &self.definitions[index].kind {
-            return Ok(kind.clone());
+            return kind.clone();
         }
         self.definitions[index].is_active = true;
         self.active.push((index, false));
         let outer = std::mem::take(&mut self.scope);
-        let kind = with_room(|| self.lower_definition(index))?;
+        let kind = with_room(|| self.lower_definition(index));
         self.active.pop();
         let definition = &mut self.definitions[index];
         definition.needs = std::mem::replace(&mut self.scope, outer).needs;
-        (definition.is_active, definition.kind) = (false, Some(kind.clone()));
-        Ok(kind)
+        definition.is_active = false;
+        definition.kind = Some(kind.clone());
+        kind
     }
 
-    fn lower_definition(&mut self, index: usize) -> Fallible<Kind> {
+    fn lower_definition(&mut self, index: usize) -> Kind {
         let (body, kind) = match self.definitions[index].written {
             Written::Game(game) => return self.game(index, game),
-            Written::Function(function) => self.function_body(function)?,
+            Written::Function(function) => self.function_body(function),
             Written::Constant(ast::Constant { value, .. })
-            | Written::Setting(Setting { value: SettingValue::Expr(value), .. }) => self.expression(value)?,
+            | Written::Setting(Setting { value: SettingValue::Expr(value), .. }) => self.expression(value),
             Written::Setting(Setting { value: SettingValue::Numbers(numbers), name }) => {
                 (Expr::new(ExprKind::Numbers(numbers.clone()), name.span), Kind::of(NUMBER).list())
             }
@@ -221,27 +226,27 @@ impl<'a> Checker<'a> {
             remembers: definition.is_recursive,
             gives_truth: kind.may_be == TRUTH,
         });
-        Ok(kind)
+        kind
     }
 
-    fn function_body(&mut self, function: &'a ast::Function) -> Fallible<(Expr, Kind)> {
+    fn function_body(&mut self, function: &'a ast::Function) -> (Expr, Kind) {
         for (place, parameter) in function.parameters.iter().enumerate() {
             let mut kind = Kind::of(ANYTHING);
             kind.origin.parameters = 1_u64.checked_shl(place as u32).unwrap_or(0);
-            self.scope.declare_once(parameter, kind)?;
+            self.declare_once(parameter, kind);
         }
         for (pattern, value) in &function.helpers {
-            self.lazy(pattern, value)?;
+            self.lazy(pattern, value);
         }
         self.expression(&function.body)
     }
 
-    fn game(&mut self, index: usize, written: &'a ast::Game) -> Fallible<Kind> {
+    fn game(&mut self, index: usize, written: &'a ast::Game) -> Kind {
         let Global::Game(id) = self.definitions[index].global else { unreachable!("a game is declared as one") };
-        let parameters = self.parameters(written)?;
+        let parameters = self.parameters(written);
         for (name, kind) in &written.coordinates {
             let list = Kind::of(NUMBER | LIST).list();
-            self.scope.declare_once(name, if *kind == CoordinateKind::Number { Kind::of(NUMBER) } else { list })?;
+            self.declare_once(name, if *kind == CoordinateKind::Number { Kind::of(NUMBER) } else { list });
         }
         self.scope.game = Some(id);
         let mut game = ir::Game {
@@ -249,7 +254,7 @@ impl<'a> Checker<'a> {
             loopy: written.loopy,
             parameters,
             coordinates: written.coordinates.iter().map(|(name, kind)| (name.text.clone(), *kind)).collect(),
-            exists: written.exists.as_ref().map(|condition| self.typed(condition, TRUTH)).transpose()?,
+            exists: written.exists.as_ref().map(|condition| self.typed(condition, TRUTH)),
             wins: Vec::new(),
             rules: Vec::new(),
             family: None,
@@ -258,36 +263,34 @@ impl<'a> Checker<'a> {
         };
         let mut kind = Kind::position(Some(id));
         match &written.body {
-            GameBody::Rules(statements) => self.rules(written, statements, &mut game)?,
-            GameBody::Family(_) if written.loopy => {
-                return Err(Problem::invalid(written.name.span, "a family cannot be `loopy`")
-                    .hint("remove the word: a family has the moves of the games that it names"));
-            }
+            GameBody::Rules(statements) => self.rules(written, statements, &mut game),
             GameBody::Family(position) => {
-                let (position, found) = self.expression(position)?;
-                found.require(POSITION, position.span)?;
+                if written.loopy {
+                    self.refuse(CheckFault::LoopyFamily, written.name.span);
+                }
+                let (position, found) = self.expression(position);
+                self.require(&found, POSITION, Role::Value, position.span);
                 kind.origin.games = found.origin.games;
                 game.family = Some(position);
             }
         }
         game.frame = self.scope.frame;
         self.definitions[index].game = Some(game);
-        Ok(kind)
+        kind
     }
 
-    fn parameters(&mut self, game: &'a ast::Game) -> Fallible<Vec<ir::Parameter>> {
+    fn parameters(&mut self, game: &'a ast::Game) -> Vec<ir::Parameter> {
         // A default may have locals of its own, which must come after the parameters and coordinates.
         self.scope.frame = game.parameters.len() + game.coordinates.len();
         let mut parameters = Vec::new();
         for (name, default) in &game.parameters {
-            let mut default =
-                default.as_ref().map(|default| self.typed(default, NUMBER | TRUTH | LIST | SEQUENCE)).transpose()?;
+            let mut default = default.as_ref().map(|default| self.typed(default, NUMBER | TRUTH | LIST | SEQUENCE));
             if let Some(setting) = self.setting(&name.text) {
-                default = Some(self.global(setting, name.span)?.0);
+                default = Some(Expr::new(self.global(setting, name.span).0, name.span));
             }
-            self.scope.declare_once(name, Kind::of(ANYTHING & !POSITION))?;
+            self.declare_once(name, Kind::of(ANYTHING & !POSITION));
             parameters.push(ir::Parameter { name: name.text.clone(), default });
         }
-        Ok(parameters)
+        parameters
     }
 }

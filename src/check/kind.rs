@@ -2,9 +2,8 @@
 
 use smallvec::SmallVec;
 
-use crate::base::problem::{Fallible, Problem, Span};
 use crate::ir::GameId;
-use crate::ir::kinds::{ANYTHING, Kinds, LIST, POSITION, describe, mismatch};
+use crate::ir::kinds::{ANYTHING, Kinds, LIST, POSITION};
 
 /// Tracking more games than this would make long sums slow to check; the engine checks the rest.
 const MAX_GAMES: usize = 8;
@@ -15,6 +14,8 @@ pub(super) struct Kind {
     /// What its elements may be, if it is a list.
     pub elements: Kinds,
     pub origin: Origin,
+    /// Whether it may be anything only because of an error, which has been noted.
+    pub has_failed: bool,
 }
 
 /// The positions that are seen to flow into a value or its elements.
@@ -40,7 +41,12 @@ impl Origin {
 
 impl Kind {
     pub(super) fn of(may_be: Kinds) -> Self {
-        Self { may_be, elements: if may_be & LIST == 0 { 0 } else { ANYTHING }, origin: Origin::default() }
+        let elements = if may_be & LIST == 0 { 0 } else { ANYTHING };
+        Self { may_be, elements, origin: Origin::default(), has_failed: false }
+    }
+
+    pub(super) fn failed() -> Self {
+        Self { has_failed: true, ..Self::of(ANYTHING) }
     }
 
     pub(super) fn position(game: Option<GameId>) -> Self {
@@ -51,13 +57,14 @@ impl Kind {
     }
 
     pub(super) fn list(self) -> Self {
-        Self { may_be: LIST, elements: self.may_be, origin: self.origin }
+        Self { may_be: LIST, elements: self.may_be, ..self }
     }
 
     pub(super) fn element(&self) -> Self {
         let may_be = if self.elements == 0 { ANYTHING } else { self.elements };
         Self {
             origin: if may_be & (LIST | POSITION) == 0 { Origin::default() } else { self.origin.clone() },
+            has_failed: self.has_failed,
             ..Self::of(may_be)
         }
     }
@@ -65,16 +72,8 @@ impl Kind {
     pub(super) fn or(mut self, other: &Kind) -> Self {
         self.may_be |= other.may_be;
         self.elements |= other.elements;
+        self.has_failed |= other.has_failed;
         self.origin.merge(&other.origin);
         self
-    }
-
-    pub(super) fn require(&self, wanted: Kinds, span: Span) -> Fallible<()> {
-        if self.may_be & wanted != 0 {
-            return Ok(());
-        }
-        let (message, hint) = mismatch(wanted, self.may_be);
-        let problem = Problem::invalid(span, message).label(format!("this is {}", describe(self.may_be)));
-        Err(hint.into_iter().fold(problem, Problem::hint))
     }
 }

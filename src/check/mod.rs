@@ -1,33 +1,36 @@
 //! From syntax to a checked [`ir::Module`]: names, kinds of values, arity, and which rules fit which games.
-//! Nothing is evaluated here.
+//! Nothing is evaluated here, and an error does not end the check.
 
 mod calls;
 mod definitions;
 mod dependencies;
 mod expression;
+mod faults;
 mod kind;
+mod names;
 mod positions;
 mod queries;
+mod recovery;
 mod rules;
 mod scope;
+mod uses;
 mod warnings;
+mod wording;
 
 use std::collections::{HashMap, HashSet};
 
-use crate::base::problem::{Fallible, Problem, Span};
+use crate::base::problem::{Problem, Span};
 use crate::base::stack::with_room;
 use crate::ir;
 use crate::syntax::ast;
 use definitions::{Definition, Global};
-pub(crate) use dependencies::{Uses, not_for_misere};
-pub(crate) use expression::{cannot_combine, cannot_compare};
 use kind::Origin;
 pub(crate) use queries::assumed_sides;
-use queries::default_query_example;
-pub(crate) use rules::{LOOPY_SUM, bad_code_digit, loopy_mismatch, too_many_heaps};
+use recovery::{Findings, in_order};
 use scope::Scope;
+pub(crate) use uses::Uses;
 
-/// A constant given from outside the file, as with `--set`.
+/// A constant given from outside the file.
 #[derive(Debug, Clone)]
 pub(crate) struct Setting {
     pub name: ast::Name,
@@ -58,14 +61,15 @@ pub(crate) struct Checked {
     pub warnings: Vec<Problem>,
 }
 
-pub(crate) fn check(input: &Input) -> Fallible<Checked> {
+/// Gives every error, in the order of their places, if there is any.
+pub(crate) fn check(input: &Input) -> Result<Checked, Vec<Problem>> {
     let main = definitions::main_game(input.statements);
     let mut positional = HashSet::new();
     // A recursive function is used before its kind is known. If it then turns out to give positions, an empty sum of
     // its results was misjudged, and the check runs again with that knowledge.
     loop {
-        let mut checker = Checker::new(input, main.as_ref(), &positional)?;
-        let queries = with_room(|| checker.everything())?;
+        let mut checker = Checker::new(input, main.as_ref(), &positional);
+        let queries = with_room(|| checker.everything());
         let learned = checker.recursive_position_givers();
         if learned.is_subset(&positional) {
             return checker.finish(queries);
@@ -78,6 +82,8 @@ struct Checker<'a> {
     input: &'a Input<'a>,
     known_positional: &'a HashSet<usize>,
     names: HashMap<&'a str, usize>,
+    /// The names that are defined twice. A use of one cannot be judged.
+    ambiguous: HashSet<&'a str>,
     definitions: Vec<Definition<'a>>,
     /// The index among the definitions of each game.
     games: Vec<usize>,
@@ -87,19 +93,22 @@ struct Checker<'a> {
     /// The games that are asked about in misère play, and where.
     misere_uses: Vec<(Origin, Span)>,
     query_uses: Vec<dependencies::Needs>,
-    warnings: Vec<Problem>,
+    findings: Findings,
 }
 
 impl<'a> Checker<'a> {
-    fn everything(&mut self) -> Fallible<Vec<ir::Query>> {
+    fn everything(&mut self) -> Vec<ir::Query> {
         for index in 0..self.definitions.len() {
-            self.definition(index)?;
+            self.definition(index);
         }
         self.queries()
     }
 
-    fn finish(mut self, mut queries: Vec<ir::Query>) -> Fallible<Checked> {
-        self.check_dependencies(&mut queries)?;
+    fn finish(mut self, mut queries: Vec<ir::Query>) -> Result<Checked, Vec<Problem>> {
+        self.check_dependencies(&mut queries);
+        if !self.findings.errors.is_empty() {
+            return Err(in_order(self.findings.errors));
+        }
         let uses = self.uses();
         let mut module = ir::Module { queries, ..ir::Module::default() };
         for definition in self.definitions {
@@ -111,7 +120,6 @@ impl<'a> Checker<'a> {
                 }
             }
         }
-        self.warnings.sort_by_key(|warning| warning.details().span.map(|span| (span.source, span.start)));
-        Ok(Checked { module, uses, warnings: self.warnings })
+        Ok(Checked { module, uses, warnings: in_order(self.findings.warnings) })
     }
 }

@@ -1,75 +1,59 @@
 //! Checks that each rule fits its game, and lowers `take`, `split` and codes to one core rule.
 
+use super::faults::{CheckFault, HeapRule, Quantity, Role};
 use super::kind::Kind;
 use super::{Checker, warnings};
 use crate::base::operations::Sizes;
-use crate::base::problem::{Fallible, Problem, Span, counted};
+use crate::base::problem::Span;
 use crate::base::sequence::Sequence;
 use crate::ir::builtin::Builtin;
-use crate::ir::kinds::{LIST, NUMBER, POSITION, SEQUENCE, TRUTH};
+use crate::ir::faults::Misuse;
+use crate::ir::kinds::{Kinds, LIST, NUMBER, POSITION, SEQUENCE, TRUTH};
 use crate::ir::{Action, Clause, CoordinateKind, Expr, ExprKind, Game, Heaps, Layout, Pattern, Rule, Slot, Take};
 use crate::syntax::ast::{self, HeapCount, Statement};
-use crate::syntax::words;
 
-const NUMBERS: crate::ir::kinds::Kinds = NUMBER | LIST | SEQUENCE;
+const NUMBERS: Kinds = NUMBER | LIST | SEQUENCE;
 
 impl<'a> Checker<'a> {
-    pub(super) fn rules(
-        &mut self,
-        written: &'a ast::Game,
-        statements: &'a [Statement],
-        game: &mut Game,
-    ) -> Fallible<()> {
-        self.warnings.extend(warnings::ordering_where(written));
+    pub(super) fn rules(&mut self, written: &'a ast::Game, statements: &'a [Statement], game: &mut Game) {
+        self.findings.warnings.extend(warnings::ordering_where(written));
         for statement in statements {
             match statement {
-                Statement::Constant(constant) => self.lazy_constant(constant)?,
+                Statement::Constant(constant) => self.lazy_constant(constant),
                 Statement::Rule(rule) => {
                     let mark = self.scope.mark();
-                    self.rule(written, rule, game)?;
+                    self.rule(written, rule, game);
                     self.scope.restore(mark);
                 }
                 _ => {}
             }
         }
-        Ok(())
     }
 
-    fn rule(&mut self, written: &'a ast::Game, rule: &'a ast::Rule, game: &mut Game) -> Fallible<()> {
+    fn rule(&mut self, written: &'a ast::Game, rule: &'a ast::Rule, game: &mut Game) {
         let (clauses, action) = match &rule.action {
             ast::Action::Win(condition) => {
-                game.wins.push((self.clauses(&rule.clauses)?, self.typed(condition, TRUTH)?));
-                return Ok(());
+                game.wins.push((self.clauses(&rule.clauses), self.typed(condition, TRUTH)));
+                return;
             }
             ast::Action::Move(targets) => {
-                let clauses = self.clauses(&rule.clauses)?;
-                (
-                    clauses,
-                    Action::Move(targets.iter().map(|target| self.target(written, target)).collect::<Fallible<_>>()?),
-                )
+                let clauses = self.clauses(&rule.clauses);
+                (clauses, Action::Move(targets.iter().map(|target| self.target(written, target)).collect()))
             }
-            ast::Action::Take { amounts, from, leaving } => {
-                self.take(written, rule, amounts, from, leaving.as_ref())?
-            }
+            ast::Action::Take { amounts, from, leaving } => self.take(written, rule, amounts, from, leaving.as_ref()),
             ast::Action::Split(pieces) => {
-                require_one_heap(written, "`split`", rule.span)?;
-                refuse_literals_below(
-                    2,
-                    &pieces.count,
-                    "a split makes 2 heaps or more",
-                    "to remove stones as well, write `take ... leaving ...`",
-                )?;
+                self.require_one_heap(written, HeapRule::Split, rule.span);
                 let heap = self.declare_heap();
-                let (clauses, leaving) = (self.clauses(&rule.clauses)?, Some(self.pieces(written, pieces)?));
+                let clauses = self.clauses(&rule.clauses);
+                let leaving = Some(self.pieces(written, pieces, Quantity::SplitHeaps));
                 let amounts = vec![Expr::new(ExprKind::Int(0), rule.span)];
                 (clauses, Action::Take(Take { heap, amounts, least_amount: 0, from: Heaps::One, leaving }))
             }
-            ast::Action::Code { base, digits } => self.code(written, rule, *base, digits)?,
+            ast::Action::Code { base, digits } => self.code(written, rule, *base, digits),
         };
         let rule = Rule { clauses, action, span: rule.span };
-        self.warnings.extend(warnings::outside_the_loop(&rule));
+        self.findings.warnings.extend(warnings::outside_the_loop(&rule));
         game.rules.push(rule);
-        Ok(())
     }
 
     fn declare_heap(&mut self) -> Slot {
@@ -78,26 +62,30 @@ impl<'a> Checker<'a> {
         slot
     }
 
-    fn target(&mut self, game: &ast::Game, target: &'a ast::Expr) -> Fallible<Expr> {
-        let (target, kind) = self.expression(target)?;
-        let (shorthand, hint) = match Layout::of(&game.coordinates) {
-            Layout::Heap => (
-                NUMBER,
-                "a target is one heap or a position: write `move to m for m in xs` for a choice, or `self[xs]` for a sum",
-            ),
-            Layout::List => (LIST, "a target is the new list, or a position"),
-            _ => (0, "write the new position with all its coordinates, as `self[...]`"),
+    fn target(&mut self, game: &ast::Game, target: &'a ast::Expr) -> Expr {
+        let (target, kind) = self.expression(target);
+        let layout = Layout::of(&game.coordinates);
+        let shorthand = match layout {
+            Layout::Heap => NUMBER,
+            Layout::List => LIST,
+            _ => 0,
         };
-        kind.require(POSITION | shorthand, target.span).map_err(|problem| problem.hint(hint))?;
-        if let Some(&other) = kind.origin.games.iter().find(|&&other| self.written_game(other).loopy != game.loopy) {
-            let (message, hint) = loopy_mismatch(&game.name.text, game.loopy, &self.written_game(other).name.text);
-            return Err(Problem::invalid(target.span, message).hint(hint));
+        self.require(&kind, POSITION | shorthand, Role::Target(layout), target.span);
+        let mut reached = kind.origin.games.iter().map(|&other| self.written_game(other));
+        if let Some(other) = reached.find(|other| other.loopy != game.loopy) {
+            let misuse = Misuse::MixesLoopy {
+                game: game.name.text.clone(),
+                is_loopy: game.loopy,
+                target: other.name.text.clone(),
+            };
+            self.refuse(CheckFault::Misuse(misuse), target.span);
+            return target;
         }
         if game.loopy && is_written_sum(&target) {
-            return Err(Problem::invalid(target.span, LOOPY_SUM.0).hint(LOOPY_SUM.1));
+            self.refuse(CheckFault::Misuse(Misuse::LoopyMovesToSum), target.span);
         }
         self.scope.needs.targets.extend(kind.origin.games);
-        Ok(target)
+        target
     }
 
     fn take(
@@ -107,97 +95,84 @@ impl<'a> Checker<'a> {
         amounts: &'a [ast::Expr],
         from: &'a ast::Heaps,
         leaving: Option<&'a ast::Pieces>,
-    ) -> Fallible<(Vec<Clause>, Action)> {
-        if game.coordinates.len() > 1 && number_of_heaps(game) == Some(0) {
-            return Err(Problem::invalid(rule.span, "this game has no heaps to take from")
-                .hint("heaps are whole-number coordinates, or the elements of a game's only list; write the move with `move to`"));
-        }
-        let (heap, clauses, from) = match from {
-            ast::Heaps::One => (self.declare_heap(), self.clauses(&rule.clauses)?, Heaps::One),
-            ast::Heaps::Named(name) => (self.declare_heap(), self.clauses(&rule.clauses)?, named_heap(game, name)?),
+    ) -> (Vec<Clause>, Action) {
+        // The clauses of a rule that takes from several heaps run before any one heap is chosen.
+        let only_heap = (!matches!(from, ast::Heaps::Several { .. })).then(|| self.declare_heap());
+        let clauses = self.clauses(&rule.clauses);
+        let source = match from {
+            _ if number_of_heaps(game) == Some(0) => {
+                self.refuse(CheckFault::NoHeaps, rule.span);
+                Heaps::One
+            }
+            ast::Heaps::One => Heaps::One,
+            ast::Heaps::Named(name) => self.named_heap(game, name),
             ast::Heaps::Several { count, equally, span } => {
-                let clauses = self.clauses(&rule.clauses)?;
-                let count = self.heap_count(game, count, *span)?;
-                (
-                    if *equally { self.scope.fresh_slot() } else { self.declare_heap() },
-                    clauses,
-                    Heaps::Several { count, equally: *equally },
-                )
+                Heaps::Several { count: self.heap_count(game, count, *span), equally: *equally }
             }
         };
+        let heap = only_heap.unwrap_or_else(|| match from {
+            ast::Heaps::Several { equally: true, .. } => self.scope.fresh_slot(),
+            _ => self.declare_heap(),
+        });
         let mut lowered = Vec::new();
         for amount in amounts {
-            refuse_literals_below(
-                1,
-                amount,
-                "a move must take 1 or more",
-                "start the amounts at 1; a move that takes nothing is a `split`",
-            )?;
-            self.warnings.extend(warnings::open_range(amount));
-            lowered.push(self.numbers(amount)?);
+            self.refuse_small_literals(Quantity::Amount, amount);
+            self.findings.warnings.extend(warnings::open_range(amount));
+            lowered.push(self.numbers(amount));
         }
-        if let Some(pieces) = leaving {
-            require_one_heap(game, "`leaving`", pieces.span)?;
-            refuse_literals_below(
-                0,
-                &pieces.count,
-                "a count of heaps cannot be negative",
-                "0 heaps means that nothing remains",
-            )?;
-        }
-        let leaving = leaving.map(|pieces| self.pieces(game, pieces)).transpose()?;
-        Ok((clauses, Action::Take(Take { heap, amounts: lowered, least_amount: 1, from, leaving })))
+        let leaving = leaving.map(|pieces| {
+            self.require_one_heap(game, HeapRule::Leaving, pieces.span);
+            self.pieces(game, pieces, Quantity::HeapsLeft)
+        });
+        (clauses, Action::Take(Take { heap, amounts: lowered, least_amount: 1, from: source, leaving }))
     }
 
     /// A number, or a list or sequence of numbers.
-    fn numbers(&mut self, expr: &'a ast::Expr) -> Fallible<Expr> {
-        if let ast::ExprKind::Chain(_, links) = &expr.kind
+    fn numbers(&mut self, expr: &'a ast::Expr) -> Expr {
+        if let ast::ExprKind::Chain(first, links) = &expr.kind
             && matches!(links[0].infix, ast::Infix::And | ast::Infix::Or)
         {
-            return Err(Problem::invalid(links[0].span, "`and` and `or` join conditions, not numbers")
-                .hint("list the choices with commas, as in `take 1, 2`, or as a range, `1..=2`"));
+            self.look_over([&**first].into_iter().chain(links.iter().map(|link| &link.operand)));
+            return Expr::new(self.fail(CheckFault::ConnectiveBetweenNumbers, links[0].span).0, expr.span);
         }
-        let (expr, kind) = self.expression(expr)?;
-        kind.require(NUMBERS, expr.span)?;
+        let (expr, kind) = self.expression(expr);
+        self.require(&kind, NUMBERS, Role::Value, expr.span);
         if kind.may_be == LIST {
-            kind.element()
-                .require(NUMBER, expr.span)
-                .map_err(|problem| problem.label("in this list").hint("the list must hold numbers"))?;
+            self.require(&kind.element(), NUMBER, Role::Choice, expr.span);
         }
-        Ok(expr)
+        expr
     }
 
-    fn pieces(&mut self, game: &ast::Game, pieces: &'a ast::Pieces) -> Fallible<(Expr, Sizes)> {
+    fn pieces(&mut self, game: &ast::Game, pieces: &'a ast::Pieces, quantity: Quantity) -> (Expr, Sizes) {
+        self.refuse_small_literals(quantity, &pieces.count);
         if game.loopy && largest_literal(&pieces.count).is_some_and(|count| count > 1) {
-            return Err(Problem::invalid(pieces.span, LOOPY_SUM.0).hint(LOOPY_SUM.1));
+            self.refuse(CheckFault::Misuse(Misuse::LoopyMovesToSum), pieces.span);
         }
         let count = match pieces.count.kind {
             ast::ExprKind::Any => {
                 Expr::new(ExprKind::Sequence(Sequence::Arithmetic { start: 0, step: 1 }), pieces.count.span)
             }
-            _ => self.numbers(&pieces.count)?,
+            _ => self.numbers(&pieces.count),
         };
-        Ok((count, pieces.sizes))
+        (count, pieces.sizes)
     }
 
-    fn heap_count(&mut self, game: &ast::Game, count: &'a HeapCount, span: Span) -> Fallible<Option<Expr>> {
-        let too_many = |wanted, heaps| {
-            let (message, hint) = too_many_heaps(wanted, heaps);
-            Err(Problem::invalid(span, message).hint(hint))
+    fn heap_count(&mut self, game: &ast::Game, count: &'a HeapCount, span: Span) -> Option<Expr> {
+        let (lowered, largest) = match count {
+            HeapCount::All => return None,
+            HeapCount::Both => (Expr::new(ExprKind::Int(2), span), Some(2)),
+            HeapCount::Given(count) => (self.numbers(count), largest_literal(count)),
         };
-        match (count, number_of_heaps(game)) {
-            (HeapCount::All, _) => Ok(None),
-            (HeapCount::Both, Some(heaps @ 3..)) => {
-                Err(Problem::invalid(span, format!("`both` needs two heaps, and this game has {heaps}"))
-                    .hint("write `all heaps` for every one, or `2 heaps` for any two"))
+        match (number_of_heaps(game), largest) {
+            (Some(heaps @ 3..), _) if matches!(count, HeapCount::Both) => {
+                self.refuse(CheckFault::BothOfMany { heaps }, span);
             }
-            (HeapCount::Both, Some(heaps @ (0 | 1))) => too_many(2, heaps),
-            (HeapCount::Both, _) => Ok(Some(Expr::new(ExprKind::Int(2), span))),
-            (HeapCount::Given(count), heaps) => match largest_literal(count).zip(heaps) {
-                Some((wanted, heaps)) if wanted > heaps as i64 => too_many(wanted, heaps),
-                _ => self.numbers(count).map(Some),
-            },
+            (Some(heaps), Some(wanted)) if wanted > heaps as i64 => {
+                self.refuse(CheckFault::Misuse(Misuse::TooManyHeaps { wanted, heaps }), span);
+            }
+            _ => {}
         }
+        Some(lowered)
     }
 
     /// A code is `take k leaving counts heaps`, for each pair that its digits allow.
@@ -207,23 +182,22 @@ impl<'a> Checker<'a> {
         rule: &'a ast::Rule,
         base: i64,
         digits: &'a ast::Expr,
-    ) -> Fallible<(Vec<Clause>, Action)> {
-        require_one_heap(game, "a code", rule.span)?;
+    ) -> (Vec<Clause>, Action) {
+        self.require_one_heap(game, HeapRule::Code, rule.span);
         if let ast::ExprKind::List(digits) = &digits.kind {
             for (place, digit) in digits.iter().enumerate() {
-                if let Some((message, hint)) = digit.literal().and_then(|value| bad_code_digit(base, place, value)) {
-                    return Err(Problem::invalid(digit.span, message).hint(hint));
+                if let Some(misuse) = digit.literal().and_then(|value| Misuse::of_code_digit(base, place, value)) {
+                    self.refuse(CheckFault::Misuse(misuse), digit.span);
                 }
             }
         }
         let heap = self.declare_heap();
-        let mut clauses = self.clauses(&rule.clauses)?;
-        let (digits, kind) = self.expression(digits)?;
+        let mut clauses = self.clauses(&rule.clauses);
+        let (digits, kind) = self.expression(digits);
         let span = digits.span;
-        kind.require(LIST, span).map_err(|problem| {
-            problem.hint("write a code with its point, as `0.137`, or as a list of digits, `[0, 1, 3, 7]`")
-        })?;
-        let (amount, counts) = (self.scope.fresh_slot(), self.scope.fresh_slot());
+        self.require(&kind, LIST, Role::CodeDigits, span);
+        let amount = self.scope.fresh_slot();
+        let counts = self.scope.fresh_slot();
         let pair = Pattern::Tuple(vec![Pattern::Slot(amount), Pattern::Slot(counts)], span);
         clauses.push(Clause::For(pair, Expr::new(ExprKind::Builtin(Builtin::CodeMoves(base), vec![digits]), span)));
         let local = |slot| Expr::new(ExprKind::Local(slot), span);
@@ -234,42 +208,40 @@ impl<'a> Checker<'a> {
             from: Heaps::One,
             leaving: Some((local(counts), Sizes::Any)),
         };
-        Ok((clauses, Action::Take(take)))
+        (clauses, Action::Take(take))
     }
-}
 
-pub(crate) const LOOPY_SUM: (&str, &str) = (
-    "a move in a loopy game cannot lead to a sum",
-    "its moves lead to single positions of loopy games, or to `nothing`",
-);
-
-pub(crate) fn loopy_mismatch(game: &str, is_loopy: bool, other: &str) -> (String, String) {
-    if is_loopy {
-        (format!("the loopy game `{game}` moves to `{other}`, which is not loopy"), LOOPY_SUM.1.into())
-    } else {
-        (
-            format!("`{game}` moves to the loopy game `{other}`"),
-            format!("only a loopy game may do that: write `loopy game {game}`"),
-        )
+    fn require_one_heap(&mut self, game: &ast::Game, rule: HeapRule, span: Span) {
+        if Layout::of(&game.coordinates) != Layout::Heap {
+            self.refuse(CheckFault::NeedsOneHeap(rule), span);
+        }
     }
-}
 
-pub(crate) fn too_many_heaps(wanted: i64, heaps: usize) -> (String, &'static str) {
-    (
-        format!("this takes from {wanted} heaps, but a position of this game has {}", counted(heaps, "heap")),
-        "a move that touches several heaps needs them in one position: write `game g[a, b]` or `game g[xs: multiset]`",
-    )
-}
-
-pub(crate) fn bad_code_digit(base: i64, place: usize, digit: i64) -> Option<(String, &'static str)> {
-    if !(0..base).contains(&digit) {
-        return Some((
-            format!("{digit} is not a digit of this code"),
-            "`octal` digits are 0 to 7, and `hexadecimal` digits 0 to 15",
-        ));
+    fn named_heap(&mut self, game: &ast::Game, name: &ast::Name) -> Heaps {
+        let heaps =
+            game.coordinates.iter().enumerate().filter(|(_, coordinate)| coordinate.1 == CoordinateKind::Number);
+        let heaps = heaps.map(|(place, coordinate)| (place, coordinate.0.text.as_str()));
+        if let Some((place, _)) = heaps.clone().find(|heap| heap.1 == name.text) {
+            return Heaps::Coordinate(place);
+        }
+        let meant = self.findings.meant(&name.text, heaps.map(|heap| heap.1));
+        self.refuse(CheckFault::UnknownHeap { name: name.text.clone(), meant }, name.span);
+        Heaps::One
     }
-    let hint = "a move that takes nothing must leave 2 heaps or more, so the digit is a multiple of 4";
-    (place == 0 && digit & 3 != 0).then(|| (format!("the digit before the point cannot be {digit}"), hint))
+
+    fn refuse_small_literals(&mut self, quantity: Quantity, numbers: &ast::Expr) {
+        match &numbers.ungrouped().kind {
+            ast::ExprKind::List(items) => items.iter().for_each(|item| self.refuse_small_literals(quantity, item)),
+            ast::ExprKind::Set(list) => self.refuse_small_literals(quantity, list),
+            ast::ExprKind::Range(range) => {
+                range.start.iter().for_each(|start| self.refuse_small_literals(quantity, start))
+            }
+            _ if numbers.literal().is_some_and(|number| number < quantity.least()) => {
+                self.refuse(CheckFault::TooSmall(quantity), numbers.span);
+            }
+            _ => {}
+        }
+    }
 }
 
 fn is_written_sum(target: &Expr) -> bool {
@@ -281,45 +253,6 @@ fn is_written_sum(target: &Expr) -> bool {
 fn number_of_heaps(game: &ast::Game) -> Option<usize> {
     let numbers = game.coordinates.iter().filter(|coordinate| coordinate.1 == CoordinateKind::Number).count();
     (Layout::of(&game.coordinates) != Layout::List).then_some(numbers)
-}
-
-fn require_one_heap(game: &ast::Game, what: &str, span: Span) -> Fallible<()> {
-    if Layout::of(&game.coordinates) == Layout::Heap {
-        return Ok(());
-    }
-    Err(Problem::invalid(span, format!("{what} is for games with one whole-number coordinate"))
-        .hint("write the move with `move to`, as in `move to self[x, h] + self[w - x, h] for x in 1..w`"))
-}
-
-fn named_heap(game: &ast::Game, name: &ast::Name) -> Fallible<Heaps> {
-    let is_number = |coordinate: &(ast::Name, CoordinateKind)| coordinate.1 == CoordinateKind::Number;
-    let place = game.coordinates.iter().position(|coordinate| is_number(coordinate) && coordinate.0.text == name.text);
-    place.map(Heaps::Coordinate).ok_or_else(|| {
-        let names = game
-            .coordinates
-            .iter()
-            .filter(|coordinate| is_number(coordinate))
-            .map(|coordinate| coordinate.0.text.as_str());
-        let meant = words::closest(&name.text, names).map(|meant| format!("did you mean `{meant}`?"));
-        Problem::invalid(name.span, format!("`{}` is not a whole-number coordinate of this game", name.text))
-            .hint(meant.unwrap_or_else(|| "name one, or write `from one heap`".into()))
-    })
-}
-
-fn refuse_literals_below(least: i64, numbers: &ast::Expr, message: &str, hint: &str) -> Fallible<()> {
-    match &numbers.ungrouped().kind {
-        ast::ExprKind::List(items) => {
-            items.iter().try_for_each(|item| refuse_literals_below(least, item, message, hint))
-        }
-        ast::ExprKind::Set(list) => refuse_literals_below(least, list, message, hint),
-        ast::ExprKind::Range(range) => {
-            range.start.iter().try_for_each(|start| refuse_literals_below(least, start, message, hint))
-        }
-        _ if numbers.literal().is_some_and(|number| number < least) => {
-            Err(Problem::invalid(numbers.span, message).hint(hint))
-        }
-        _ => Ok(()),
-    }
 }
 
 fn largest_literal(numbers: &ast::Expr) -> Option<i64> {

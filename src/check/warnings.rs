@@ -1,17 +1,15 @@
 //! Rules that are valid but rarely meant.
 
+use super::faults::CheckFault;
 use super::scope::loop_slots;
 use crate::base::operations::Comparison;
-use crate::base::problem::Problem;
+use crate::base::problem::{Fault, Problem};
 use crate::ir::{Action, Clause, Rule};
 use crate::syntax::ast::{self, ExprKind, Infix, Relation};
 
 pub(super) fn ordering_where(game: &ast::Game) -> Option<Problem> {
     let condition = game.exists.as_ref().filter(|condition| only_orders(game, condition))?;
-    Some(
-        Problem::invalid(condition.span, "this `where` also deletes every move that would put the coordinates out of order")
-            .hint("to pick starting positions only, use a family (`game start[a, b] where a <= b = g[a, b]`); for heaps in any order, use a `multiset`"),
-    )
+    Some(CheckFault::WhereOnlyOrders.at(condition.span))
 }
 
 fn only_orders(game: &ast::Game, condition: &ast::Expr) -> bool {
@@ -30,16 +28,14 @@ pub(super) fn open_range(amount: &ast::Expr) -> Option<Problem> {
     let ExprKind::Range(range) = &amount.ungrouped().kind else { return None };
     let (start, end) = (range.start.as_ref()?.literal()?, range.end.as_ref()?.literal()?);
     let step = range.step.as_ref().map_or(Some(1), ast::Expr::literal).filter(|&step| step > 0)?;
-    (!range.inclusive && end.checked_sub(start)? % step == 0).then(|| {
-        Problem::invalid(amount.span, format!("this range leaves out {end}"))
-            .hint(format!("write `{start}..={end}` to include it, or `{start}..={}` if that is what you mean", end - 1))
-    })
+    (!range.inclusive && end.checked_sub(start)? % step == 0)
+        .then(|| CheckFault::RangeOmitsEnd { start, end }.at(amount.span))
 }
 
 pub(super) fn outside_the_loop(rule: &Rule) -> Vec<Problem> {
-    let (items, noun) = match &rule.action {
-        Action::Take(take) => (&take.amounts, "amount"),
-        Action::Move(targets) => (targets, "target"),
+    let items = match &rule.action {
+        Action::Take(take) => &take.amounts,
+        Action::Move(targets) => targets,
     };
     let mut varying = loop_slots(&rule.clauses);
     if items.len() < 2 || varying.is_empty() {
@@ -53,12 +49,9 @@ pub(super) fn outside_the_loop(rule: &Rule) -> Vec<Problem> {
         }
     }
     let fixed = items.iter().filter(|item| !item.reads(|slot| varying.contains(&slot)));
-    let warn = |item: &crate::ir::Expr| {
-        Problem::invalid(
-            item.span,
-            format!("this {noun} uses no `for` variable, yet it disappears when the loop is empty"),
-        )
-        .hint("give it a rule of its own")
+    let fault = || match rule.action {
+        Action::Take(_) => CheckFault::AmountIgnoresLoop,
+        Action::Move(_) => CheckFault::TargetIgnoresLoop,
     };
-    fixed.map(warn).collect()
+    fixed.map(|item| fault().at(item.span)).collect()
 }

@@ -10,6 +10,7 @@ use super::interrupt;
 pub const ABANDONED: io::ErrorKind = io::ErrorKind::ConnectionAborted;
 const BUFFER_BYTES: usize = 64 << 10;
 const ERASE_LINE: &str = "\r\x1b[K";
+const MAX_SHOWN_ERRORS: usize = 20;
 const DEFAULT_WIDTH: usize = 100;
 
 struct Streams {
@@ -87,8 +88,18 @@ pub fn say(line: &str) {
     streams().say(&sgl::printable(line));
 }
 
+/// Prints an error or a warning, and the first of the errors that came with it.
 pub fn say_error(error: &sgl::Error) {
-    streams().say(&error.naming(flag).render(has_colour(&io::stderr())));
+    let error = error.clone().naming(flag);
+    let (shown, hidden) = error.others().split_at(error.others().len().min(MAX_SHOWN_ERRORS - 1));
+    for error in [&error].into_iter().chain(shown) {
+        streams().say(&error.render(has_colour(&io::stderr())));
+    }
+    match hidden.len() {
+        0 => {}
+        1 => say("  and 1 more error"),
+        count => say(&format!("  and {count} more errors")),
+    }
 }
 
 /// Like [`say`], for when another thread may be blocked in a write.

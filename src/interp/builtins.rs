@@ -4,13 +4,14 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use super::eval::{located, place_in, require_comparable};
+use super::faults::EvalFault;
 use super::{GO_ON, Interp, combinatorics};
 use crate::base::numbers;
 use crate::base::operations::NumberFunction;
 use crate::base::problem::{Fallible, Problem, Span};
 use crate::base::sequence::Sequence;
-use crate::check::bad_code_digit;
 use crate::ir::builtin::{Builtin, Fold, ListFunction};
+use crate::ir::faults::Misuse;
 use crate::ir::kinds::{LIST, NUMBER, POSITION, SEQUENCE};
 use crate::ir::{Expr, ExprKind};
 use crate::position::{ListRef, Part, Position, Progression, Value};
@@ -55,10 +56,7 @@ impl Interp {
         let mut position = Position::default();
         self.build(argument, &mut position)?;
         if builtin == Builtin::Coords {
-            let not_single = || {
-                Problem::runtime("`coords` needs a position of one part")
-                    .hint("for a sum, write `[coords(q) for q in parts(p)]`")
-            };
+            let not_single = || EvalFault::CoordsOfSum.into();
             return position.single().map(|part| Value::List(part.listed().into())).ok_or_else(not_single);
         }
         let sorted = position.sorted()?;
@@ -121,10 +119,7 @@ impl Interp {
                     .and_then(|()| stored.iter().try_for_each(consider))?,
             }
         }
-        best.ok_or_else(|| {
-            Problem::runtime("an empty list has no least or greatest element")
-                .hint("add a fallback, as in `max([0] + xs)`")
-        })
+        best.ok_or_else(|| EvalFault::NoExtreme.into())
     }
 
     fn sum(&mut self, of_positions: bool, list: &Expr) -> Fallible<Value> {
@@ -268,8 +263,8 @@ impl Interp {
         let mut moves = Vec::new();
         for (place, digit) in self.collect(digits)?.iter().enumerate() {
             let digit = digit.int(digits.span)?;
-            if let Some((message, hint)) = bad_code_digit(base, place, digit) {
-                return Err(Problem::runtime(message).hint(hint));
+            if let Some(misuse) = Misuse::of_code_digit(base, place, digit) {
+                return Err(misuse.into());
             }
             if digit != 0 {
                 let counts = Value::ints((0..4).filter(|bit| digit >> bit & 1 == 1));
@@ -282,8 +277,7 @@ impl Interp {
 
 fn powers(base: i64) -> Fallible<Value> {
     if base < 2 {
-        return Err(Problem::runtime(format!("`powers` needs a base of 2 or more, not {base}"))
-            .hint("the only power of 1 is 1: write `[1]`"));
+        return Err(EvalFault::PowersOfSmallBase(base).into());
     }
     Ok(Value::Sequence(Rc::new(Sequence::Powers(base))))
 }

@@ -1,9 +1,10 @@
 //! Subsets, combinations and partitions: as lists, and one at a time.
 
+use super::faults::EvalFault;
 use super::{GO_ON, proceed};
 use crate::base::budget::Budget;
 use crate::base::numbers;
-use crate::base::problem::{Fallible, Problem};
+use crate::base::problem::Fallible;
 use crate::position::{Flow, Value};
 
 /// Refuses `count` lists of about `len` elements if they would not fit.
@@ -25,7 +26,7 @@ pub(super) fn subsets(items: &[Value], budget: &Budget) -> Fallible<Vec<Value>> 
 
 pub(super) fn combinations(items: &[Value], size: i64, budget: &Budget) -> Fallible<Vec<Value>> {
     if size < 0 {
-        return Err(Problem::runtime(format!("cannot choose {size} elements")).hint("the size must be 0 or more"));
+        return Err(EvalFault::NegativeChoice(size).into());
     }
     require_lists(numbers::binomial(items.len() as i64, size).unwrap_or(i64::MAX) as u128, size as usize, budget)?;
     let mut found = Vec::new();
@@ -57,7 +58,7 @@ pub(super) fn each_choice(
 
 pub(super) fn partitions(total: i64, parts: Option<i64>, budget: &Budget) -> Fallible<Vec<Value>> {
     if total < 0 || parts.is_some_and(|parts| parts < 0) {
-        return Err(Problem::runtime("`partitions` needs numbers that are 0 or more"));
+        return Err(EvalFault::NegativePartitions.into());
     }
     require_lists(least_partitions(total, parts), 2, budget)?;
     let mut found = Vec::new();

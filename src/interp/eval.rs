@@ -3,18 +3,19 @@
 use std::rc::Rc;
 
 use super::Interp;
+use super::faults::EvalFault;
 use crate::base::numbers::{self, Number};
 use crate::base::operations::{Comparison, Operator};
-use crate::base::problem::{Fallible, Problem, Span, counted};
+use crate::base::problem::{Fallible, Fault, Span};
 use crate::base::sequence::Sequence;
-use crate::check::{cannot_combine, cannot_compare};
+use crate::ir::faults::Misuse;
 use crate::ir::kinds::{LIST, SEQUENCE};
 use crate::ir::{Expr, ExprKind, Link, Range, Relation};
 use crate::position::{ListRef, Position, Progression, Value};
 
 #[inline]
 pub(super) fn located(result: Number, span: Span) -> Fallible<i64> {
-    result.map_err(|undefined| Problem::from(undefined).at(span))
+    result.map_err(|undefined| undefined.at(span))
 }
 
 impl Interp {
@@ -72,7 +73,7 @@ impl Interp {
                 self.build(expr, &mut position)?;
                 Value::Position(Rc::new(position))
             }
-            ExprKind::Text(_) => return Err(Problem::runtime("a text is not a value").at(expr.span)),
+            ExprKind::Text(_) => return Err(EvalFault::TextAsValue.at(expr.span)),
             _ => self.eval(expr)?,
         })
     }
@@ -160,8 +161,7 @@ impl Interp {
                 ))
             }
             (Operator::Add | Operator::Mul, ..) => {
-                let (message, hint) = cannot_combine(link.operator, left.kind(), right.kind());
-                Err(Problem::runtime(message).hint(hint))
+                Err(Misuse::CannotCombine { operator: link.operator, left: left.kind(), right: right.kind() }.into())
             }
             _ => left.int(link.span).and(right.int(link.operand.span)).map(Value::Int),
         }
@@ -169,9 +169,7 @@ impl Interp {
 
     fn repeat(&mut self, value: &Value, times: i64, span: Span) -> Fallible<Value> {
         if times < 0 {
-            return Err(
-                Problem::runtime(format!("cannot make {times} copies")).hint("the number of copies must be 0 or more")
-            );
+            return Err(EvalFault::NegativeCopies(times).into());
         }
         if let Value::Position(position) = value {
             self.make_room(position.len() as u128, Position::BYTES_PER_TERM)?;
@@ -242,7 +240,7 @@ impl Interp {
         if let Some(expr) = &range.step {
             step = self.int(expr)?;
             if step < 1 {
-                return Err(Problem::runtime(format!("a range's step must be 1 or more, not {step}")).at(expr.span));
+                return Err(EvalFault::StepBelowOne(step).at(expr.span));
             }
         }
         Ok(match end.map(|end| end.checked_sub((!range.inclusive).into())) {
@@ -294,15 +292,11 @@ pub(super) fn require_comparable(left: &Value, right: &Value, span: Span) -> Fal
     if left.kind() == right.kind() {
         return Ok(());
     }
-    Err(Problem::runtime(cannot_compare(left.kind(), right.kind())).at(span).hint("both sides must be of one kind"))
+    Err(Misuse::CannotCompare { left: left.kind(), right: right.kind() }.at(span))
 }
 
 /// Where an index points. A negative one counts from the end.
 #[inline]
 pub(super) fn place_in(list: ListRef, index: i64, span: Span) -> Fallible<u64> {
-    numbers::place(index, list.len()).ok_or_else(|| {
-        Problem::runtime(format!("there is no index {index} in a list of {}", counted(list.len(), "element")))
-            .at(span)
-            .hint("indices start at 0, and -1 is the last")
-    })
+    numbers::place(index, list.len()).ok_or_else(|| EvalFault::NoSuchIndex { index, len: list.len() }.at(span))
 }

@@ -1,7 +1,8 @@
 //! Clauses, patterns, and walking a list without storing it.
 
+use super::faults::EvalFault;
 use super::{GO_ON, Interp, proceed};
-use crate::base::problem::{Fallible, Problem, counted};
+use crate::base::problem::{Fallible, Fault, Span};
 use crate::ir::{Clause, Expr, ExprKind, Pattern};
 use crate::position::{Flow, Value};
 
@@ -62,15 +63,10 @@ impl Interp {
         Ok(())
     }
 
-    fn take_apart(&mut self, parts: &[Pattern], value: &Value, span: crate::base::problem::Span) -> Fallible<()> {
+    fn take_apart(&mut self, parts: &[Pattern], value: &Value, span: Span) -> Fallible<()> {
         let list = value.require_list(span)?;
         if list.len() != parts.len() as u64 {
-            let message = format!(
-                "this pattern has {}, and the list has {}",
-                counted(parts.len(), "part"),
-                counted(list.len(), "element")
-            );
-            return Err(Problem::runtime(message).at(span).hint("write `_` for each element that is not needed"));
+            return Err(EvalFault::PatternLength { parts: parts.len(), len: list.len() }.at(span));
         }
         parts.iter().zip(list.iter()).try_for_each(|(part, item)| self.bind(part, item))
     }

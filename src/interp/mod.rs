@@ -6,6 +6,7 @@ mod builtins;
 mod calls;
 mod combinatorics;
 mod eval;
+mod faults;
 mod loops;
 mod positions;
 mod successors;

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use super::faults::EvalFault;
 use super::{GO_ON, Interp};
 use crate::base::operations::Operator;
-use crate::base::problem::{Fallible, Problem, Span};
+use crate::base::problem::{Fallible, Span};
 use crate::ir::builtin::{Builtin, Fold};
 use crate::ir::kinds::{ANYTHING, LIST, NUMBER, POSITION};
 use crate::ir::{CoordinateKind, Expr, ExprKind, GameId, GameRef, Layout};
@@ -127,9 +128,7 @@ impl Interp {
     #[inline]
     pub(crate) fn instance(&mut self, game: &GameRef) -> Fallible<Rc<Instance>> {
         match (game, &self.latest) {
-            (GameRef::Current, _) => {
-                self.current.clone().ok_or_else(|| Problem::runtime("`self` stands outside a game"))
-            }
+            (GameRef::Current, _) => self.current.clone().ok_or_else(|| EvalFault::SelfOutsideGame.into()),
             (GameRef::Named(id, arguments), Some(latest)) if latest.game == Some(*id) && arguments.is_empty() => {
                 Ok(latest.clone())
             }

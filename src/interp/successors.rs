@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::{GO_ON, Interp, proceed};
 use crate::base::problem::{Fallible, Problem, Span};
-use crate::check::{LOOPY_SUM, loopy_mismatch};
+use crate::ir::faults::Misuse;
 use crate::ir::{Action, Game, Layout, Rule};
 use crate::position::{Flow, Keep, Part, Position, Value};
 
@@ -158,12 +158,8 @@ impl Interp {
 fn require_loopy_rules(from: Part, option: &Position) -> Fallible<()> {
     let game = from.instance;
     if let Some((other, _)) = option.terms().find(|(part, _)| part.instance.loopy != game.loopy) {
-        let (message, hint) = loopy_mismatch(&game.name, game.loopy, &other.instance.name);
-        return Err(Problem::runtime(message).hint(hint));
+        let target = other.instance.name.to_string();
+        return Err(Misuse::MixesLoopy { game: game.name.to_string(), is_loopy: game.loopy, target }.into());
     }
-    if option.is_empty() || option.single().is_some() {
-        Ok(())
-    } else {
-        Err(Problem::runtime(LOOPY_SUM.0).hint(LOOPY_SUM.1))
-    }
+    if option.is_empty() || option.single().is_some() { Ok(()) } else { Err(Misuse::LoopyMovesToSum.into()) }
 }

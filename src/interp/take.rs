@@ -5,12 +5,13 @@ use std::ops::RangeInclusive;
 use smallvec::SmallVec;
 
 use super::combinatorics::{each_choice, each_partition};
+use super::faults::EvalFault;
 use super::successors::Generation;
 use super::{GO_ON, Interp, proceed};
 use crate::base::operations::Sizes;
-use crate::base::problem::{Fallible, Problem, Span};
+use crate::base::problem::{Fallible, Fault, Span};
 use crate::base::sequence::Sequence;
-use crate::check::too_many_heaps;
+use crate::ir::faults::Misuse;
 use crate::ir::kinds::{LIST, NUMBER, SEQUENCE};
 use crate::ir::{CoordinateKind, Expr, ExprKind, Heaps, Layout, Rule, Take};
 use crate::position::{CLOSE, Flow, OPEN, Part, Progression, Value};
@@ -137,8 +138,7 @@ impl Interp {
             && wanted > heaps as i64
             && from.instance.layout != Layout::List
         {
-            let (message, hint) = too_many_heaps(wanted, heaps);
-            return Err(Problem::runtime(message).at(count.span).hint(hint));
+            return Err(Misuse::TooManyHeaps { wanted, heaps }.at(count.span));
         }
         Ok((counts, Some(count.span)))
     }
@@ -222,8 +222,7 @@ impl Interp {
 /// The places of a part's heaps: the numbers in its key that are inside no inner list.
 fn heap_places(part: Part) -> Fallible<Places> {
     if part.instance.layout == Layout::List && part.at.contains(&OPEN) {
-        return Err(Problem::runtime("this list holds a list, which is not a heap to take from")
-            .hint("write the move with `move to`"));
+        return Err(EvalFault::ListAsHeap.into());
     }
     let mut depth = 0;
     let is_heap = |&place: &usize| {

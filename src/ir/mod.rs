@@ -1,6 +1,7 @@
 //! A checked program: names are indices, and `take`, `split` and codes are one core rule.
 
 pub(crate) mod builtin;
+pub(crate) mod faults;
 pub(crate) mod kinds;
 
 use std::sync::Arc;

@@ -1,5 +1,6 @@
 //! Positions and the other values of the language. Nothing here runs a rule.
 
+mod faults;
 mod instance;
 mod rules;
 mod sum;

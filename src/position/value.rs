@@ -6,8 +6,10 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use super::Position;
-use crate::base::problem::{Fallible, Problem, Span};
+use super::faults::ValueFault;
+use crate::base::problem::{Fallible, Fault, Problem, Span};
 use crate::base::sequence::Sequence;
+use crate::ir::faults::Misuse;
 use crate::ir::kinds;
 use crate::ir::kinds::Kinds;
 use crate::syntax::MAX_NESTING;
@@ -120,8 +122,7 @@ impl Value {
     /// The error for finding this value where another kind is wanted.
     #[cold]
     pub(crate) fn instead_of(&self, wanted: Kinds, span: Span) -> Problem {
-        let (message, hint) = kinds::mismatch(wanted, self.kind());
-        hint.into_iter().fold(Problem::runtime(message).at(span), Problem::hint)
+        Misuse::WrongKind { wanted, found: self.kind() }.at(span)
     }
 
     #[inline]
@@ -166,14 +167,11 @@ fn weigh(items: &[Value], depth: usize) -> Fallible<u64> {
             weight += weigh(inner, depth + 1)?;
         }
         if weight > MAX_NESTED_VALUES {
-            return Err(Problem::runtime(format!(
-                "a list inside a list holds more than the limit of {MAX_NESTED_VALUES} values"
-            )));
+            return Err(ValueFault::TooManyNestedValues { limit: MAX_NESTED_VALUES }.into());
         }
     }
     if depth >= MAX_NESTING {
-        return Err(Problem::runtime(format!("lists are nested more than {MAX_NESTING} levels deep"))
-            .hint("keep the values in one flat list"));
+        return Err(ValueFault::NestedTooDeeply { limit: MAX_NESTING }.into());
     }
     Ok(weight + 1)
 }

@@ -21,6 +21,7 @@ pub struct Error {
     words: Box<Words>,
     source: Option<Source>,
     severity: Severity,
+    others: Box<[Error]>,
 }
 
 #[derive(Clone)]
@@ -42,7 +43,14 @@ impl Error {
     pub(crate) fn new(problem: Problem, sources: &[Source]) -> Self {
         let source = problem.details().span.and_then(|span| sources.get(span.source as usize).cloned());
         let words = Words::of(&problem, |control| control.to_string());
-        Self { problem, words, source, severity: Severity::Error }
+        Self { problem, words, source, severity: Severity::Error, others: Box::default() }
+    }
+
+    /// The first of several problems, which carries the others. There must be one.
+    pub(crate) fn first_of(problems: Vec<Problem>, sources: &[Source]) -> Self {
+        let mut errors = problems.into_iter().map(|problem| Self::new(problem, sources));
+        let first = errors.next().expect("a failure has a problem");
+        Self { others: errors.collect(), ..first }
     }
 
     pub(crate) fn warning(problem: Problem, sources: &[Source]) -> Self {
@@ -64,6 +72,17 @@ impl Error {
         self.words.hint.as_deref()
     }
 
+    /// The further errors of a program that did not pass its checks, in the order of their places. This one is the first.
+    ///
+    /// ```
+    /// let error = sgl::Program::parse("print a + b").unwrap_err();
+    /// assert_eq!(error.message(), "unknown name `a`");
+    /// assert_eq!(error.others()[0].message(), "unknown name `b`");
+    /// ```
+    pub fn others(&self) -> &[Error] {
+        &self.others
+    }
+
     /// The same error in an application's own terms: `naming` says what it calls each [`Control`].
     ///
     /// ```
@@ -76,8 +95,9 @@ impl Error {
     /// assert_eq!(error.hint(), Some("define it with `let k = ...`, or pass `-Dk`"));
     /// ```
     #[must_use]
-    pub fn naming(&self, naming: fn(Control) -> String) -> Self {
-        Self { words: Words::of(&self.problem, naming), ..self.clone() }
+    pub fn naming(self, naming: fn(Control) -> String) -> Self {
+        let others = self.others.into_iter().map(|other| other.naming(naming)).collect();
+        Self { words: Words::of(&self.problem, naming), others, ..self }
     }
 
     /// The report for a terminal: the message, the source line with a label, and the hint. It ends in a line break.

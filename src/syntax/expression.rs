@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 use pest::pratt_parser::{Assoc, Op, PrattParser};
 
 use super::ast::{Argument, Clause, Expr, ExprKind, Infix, Link, Name, Pattern, Range, Relation};
-use super::{Builder, Children, GRAMMAR, MAX_NESTING, Pair, Rule, literal, too_deep};
+use super::faults::SyntaxFault;
+use super::{Builder, Children, GRAMMAR, MAX_NESTING, Pair, Rule, literal};
 use crate::base::operations::{Comparison, Operator};
-use crate::base::problem::{Fallible, Problem, Span};
+use crate::base::problem::{Fallible, Fault, Span};
 use crate::base::stack::with_room;
 
 /// The operators, loosest first.
@@ -80,7 +81,7 @@ impl Builder<'_> {
             // One call or subscript is the bracket that was already counted.
             deepest = deepest.max(waiting.len() - usize::from(matches!(rule, Rule::call | Rule::subscript)));
             if self.depth.get() + deepest > MAX_NESTING {
-                return Err(too_deep(self.span(&part)));
+                return Err(SyntaxFault::TooDeep.at(self.span(&part)));
             }
         }
         Ok(deepest)
@@ -188,11 +189,10 @@ impl Builder<'_> {
         match (rule, &mut left.kind) {
             (Rule::kw_step, ExprKind::Range(range)) if range.step.is_none() => range.step = Some(right),
             (Rule::kw_step, _) => {
-                return Err(Problem::invalid(at, "`step` must follow a range").hint("write it like `1..=9 step 2`"));
+                return Err(SyntaxFault::StepWithoutRange.at(at));
             }
             (Rule::through | Rule::until, ExprKind::Range(_)) => {
-                return Err(Problem::invalid(at, "a range has only two ends")
-                    .hint("for every second number, write `1..=9 step 2`"));
+                return Err(SyntaxFault::ThirdEndOfRange.at(at));
             }
             (Rule::through | Rule::until, _) => {
                 return Ok((Expr { kind: range(Some(left), Some(right), rule == Rule::through), span }, None));
@@ -215,7 +215,7 @@ impl Builder<'_> {
             [Rule::for_clause, Rule::if_clause, Rule::with_clause].iter().find_map(|&rule| children.accept(rule))
         {
             if outer + clauses.len() >= MAX_NESTING {
-                return Err(too_deep(self.span(&pair)));
+                return Err(SyntaxFault::TooDeep.at(self.span(&pair)));
             }
             self.depth.set(outer + clauses.len());
             clauses.push(match pair.as_rule() {

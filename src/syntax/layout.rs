@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use super::characters::Tidied;
+use super::faults::SyntaxFault;
 use super::tokens::{Class, Token, tokens};
-use super::{MAX_NESTING, Source, mistakes, too_deep, words};
-use crate::base::problem::{Fallible, Problem};
+use super::{MAX_NESTING, Source, mistakes, words};
+use crate::base::problem::{Fallible, Fault, Problem};
 
 /// Something that has been opened and makes the parser recurse.
 #[derive(Clone, Copy, PartialEq)]
@@ -171,7 +172,7 @@ impl<'a> Layout<'a> {
             _ => {}
         }
         if self.open.len() > MAX_NESTING {
-            return Err(too_deep(span()));
+            return Err(SyntaxFault::TooDeep.at(span()));
         }
         if ends_statement {
             self.end_statement();
@@ -188,14 +189,9 @@ impl<'a> Layout<'a> {
             Some(Open::Body { .. }) if token.text == "}" => {}
             Some(Open::Bracket { .. }) if self.closes_outer(token) => return self.unclosed(tidied).map_or(Ok(()), Err),
             innermost => {
-                let problem = Problem::invalid(
-                    tidied.span(token.start, token.end()),
-                    format!("this `{}` closes nothing", token.text),
-                );
-                return Err(match innermost {
-                    Some(Open::Bracket { closer, .. }) => problem.hint(format!("the open bracket needs `{closer}`")),
-                    _ => problem.hint("remove it, or add the bracket that opens it"),
-                });
+                let due = if let Some(Open::Bracket { closer, .. }) = innermost { Some(*closer) } else { None };
+                let fault = SyntaxFault::StrayCloser { closer: token.text.into(), due };
+                return Err(fault.at(tidied.span(token.start, token.end())));
             }
         }
         self.open.pop();
@@ -216,11 +212,7 @@ impl<'a> Layout<'a> {
             Open::Body { start } => ("}", start),
             Open::If | Open::Else => return None,
         };
-        let message = format!("this `{}` is never closed", &tidied.text[start..=start]);
-        Some(
-            Problem::invalid(tidied.span(start, start + 1), message)
-                .label("opened here")
-                .hint(format!("add the missing `{closer}`")),
-        )
+        let opener = tidied.text[start..=start].into();
+        Some(SyntaxFault::UnclosedBracket { opener, closer }.at(tidied.span(start, start + 1)))
     }
 }

@@ -1,6 +1,7 @@
 //! Reads numbers, texts and octal codes.
 
-use crate::base::problem::{Fallible, Problem, Span};
+use super::faults::SyntaxFault;
+use crate::base::problem::{Fallible, Fault, Span};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum BadNumber {
@@ -31,15 +32,9 @@ pub(super) fn whole_number(text: &str) -> Result<i64, BadNumber> {
 
 pub(super) fn number(text: &str, span: Span) -> Fallible<i64> {
     whole_number(text).map_err(|bad| match bad {
-        BadNumber::TooLarge => too_large(span),
-        BadNumber::Malformed => Problem::invalid(span, "this is not a number")
-            .hint("numbers look like `42`, `1_000`, `1e18`, `0b101` or `0xff`; a product needs `*`, as in `2 * n`"),
+        BadNumber::TooLarge => SyntaxFault::NumberTooLarge.at(span),
+        BadNumber::Malformed => SyntaxFault::MalformedNumber.at(span),
     })
-}
-
-pub(super) fn too_large(span: Span) -> Problem {
-    Problem::invalid(span, "this number does not fit in 64 bits")
-        .hint("the largest is 9_223_372_036_854_775_807, about 9.2e18")
 }
 
 /// Reads a text with its quotes. A backslash keeps a `"` or a `\` after it, and `\n` and `\t` are as usual.
@@ -60,16 +55,12 @@ pub(super) fn text(quoted: &str) -> String {
 pub(super) fn code(text: &str, base: i64, span: Span) -> Fallible<Vec<i64>> {
     let (before, after) = text.split_once('.').unwrap_or((text, ""));
     if before.len() > 1 {
-        return Err(
-            Problem::invalid(span, "a code has one digit before the point").hint("write it like `0.137` or `4.7`")
-        );
+        return Err(SyntaxFault::LongCodePrefix.at(span));
     }
     let digit = |character: char| match character.to_digit(16).map(i64::from) {
         Some(digit) if digit < base => Ok(digit),
-        Some(_) => Err(Problem::invalid(span, format!("`{character}` is not an octal digit"))
-            .hint("octal digits are 0 to 7; for larger ones write `hexadecimal`")),
-        None => Err(Problem::invalid(span, format!("`{character}` is not a digit"))
-            .hint("hexadecimal digits are 0 to 9 and A to F")),
+        Some(_) => Err(SyntaxFault::NotAnOctalDigit(character).at(span)),
+        None => Err(SyntaxFault::NotADigit(character).at(span)),
     };
     before.chars().next().or(Some('0')).into_iter().chain(after.chars()).map(digit).collect()
 }

@@ -1,12 +1,13 @@
-//! Words syntax errors for people: what was expected, what was found, and the likely fix.
+//! Works out what lies behind a syntax error: what was expected, what was found, and the likely fix.
 
 use pest::error::{ErrorVariant, InputLocation};
 
 use super::characters::Tidied;
+use super::faults::{SyntaxFault, native_spelling};
 use super::grammar::Rule;
 use super::tokens::{Class, Token, tokens};
 use super::words::{self, DEFINITION_WORDS, QUERY_WORDS, RULE_WORDS};
-use crate::base::problem::{Fallible, Problem};
+use crate::base::problem::{Fallible, Fault, Problem};
 
 const FUNCTION: &str = "write a function as `fn f(n) = ...`";
 const CONSTANT: &str = "write a constant as `let k = 3`";
@@ -18,44 +19,34 @@ pub(super) fn check_token(
     previous: Option<Token>,
     earlier: Option<Token>,
 ) -> Fallible<()> {
-    let foreign = |hint| (format!("`{}` is not an operator here", token.text), hint);
     let is_code = |token: Option<Token>| {
         token.is_some_and(|token| matches!(token.text.to_lowercase().as_str(), "octal" | "hexadecimal"))
     };
-    let (message, hint) = match token.text {
-        "^" => foreign("write `xor` for exclusive or, or `**` for a power"),
-        "//" => foreign("write `#` to start a comment, or `/` to divide and round down"),
-        "/*" => ("`/*` does not start a comment".into(), "write `#`, which lasts to the end of the line"),
-        "&&" => foreign("write `and`"),
-        "||" => foreign("write `or`"),
-        "!" => foreign("write `not`, or `factorial(n)` for a factorial"),
-        "?" => foreign("write `if c then a else b`"),
-        "..." | "…" => foreign("write `a..=b` to include the end, or `a..b` to leave it out"),
-        "≤" => foreign("write `<=`"),
-        "≥" => foreign("write `>=`"),
-        "≠" => foreign("write `!=`"),
-        "'" => ("`'` does not start a text".into(), "write a text between double quotes"),
-        "\u{1b}" => ("this is a terminal's colour code".into(), "save the text without its colours"),
-        "\u{fffd}" => ("these bytes are not UTF-8 text".into(), "save the file as UTF-8"),
+    let fault = match token.text {
+        "/*" => SyntaxFault::BlockComment,
+        "'" => SyntaxFault::SingleQuote,
+        "\u{1b}" => SyntaxFault::ColourCode,
+        "\u{fffd}" => SyntaxFault::NotUtf8,
         "." if previous.is_some_and(|previous| previous.class == Class::Number && previous.end() == token.start)
             && !is_code(earlier)
             && earlier.is_none_or(|word| words::closest(word.text, ["octal", "hexadecimal"]).is_none()) =>
         {
-            ("there are only whole numbers".into(), "a range is written `1..=5`, and a code `octal 0.137`")
+            SyntaxFault::Fraction
         }
-        _ if token.class == Class::UnclosedText => {
-            ("this text is never closed".into(), "end it with `\"` on the same line")
-        }
+        _ if token.class == Class::UnclosedText => SyntaxFault::UnclosedText,
+        operator if native_spelling(operator).is_some() => SyntaxFault::ForeignOperator(operator.into()),
         _ => return Ok(()),
     };
-    Err(Problem::invalid(tidied.span(token.start, token.end()), message).hint(hint))
+    Err(fault.at(tidied.span(token.start, token.end())))
 }
 
 pub(super) fn explain(tidied: &Tidied, error: &pest::error::Error<Rule>) -> Problem {
     let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
     let expected = match &error.variant {
         ErrorVariant::ParsingError { positives, .. } => Expected::from(positives),
-        ErrorVariant::CustomError { message } => return Problem::invalid(tidied.span(offset, offset), message),
+        ErrorVariant::CustomError { message } => {
+            return SyntaxFault::Parser(message.clone()).at(tidied.span(offset, offset));
+        }
     };
     let line_start = tidied.text[..offset].rfind('\n').map_or(0, |end| end + 1);
     let mut before: Vec<Token> = Vec::new();
@@ -78,15 +69,10 @@ pub(super) fn explain(tidied: &Tidied, error: &pest::error::Error<Rule>) -> Prob
         return problem;
     }
     let end = previous.map_or(offset, |previous| previous.end());
-    let (span, name) = match found {
-        Some(token) => {
-            (tidied.span(token.start, token.end()), format!("`{}`", token.text.chars().take(40).collect::<String>()))
-        }
-        None => (tidied.span(end, end), "the end of the line".into()),
-    };
-    let problem = Problem::invalid(span, format!("expected {}, found {name}", expected.phrase()));
-    let label = if found.is_some() { "not expected here" } else { "something is missing here" };
-    problem.label(label).hint(habit.map_or_else(|| form(&expected, word, &before), Into::into))
+    let span = found.map_or_else(|| tidied.span(end, end), |token| tidied.span(token.start, token.end()));
+    let advice = habit.map_or_else(|| form(&expected, word, &before), Into::into);
+    let found = found.map(|token| token.text.chars().take(40).collect());
+    SyntaxFault::Unexpected { expected, found, advice }.at(span)
 }
 
 /// The word that stopped the parser may be the misspelt one, or may follow one that passed as a name.
@@ -107,8 +93,8 @@ fn misspelling(tidied: &Tidied, expected: &Expected, found: Option<Token>, previ
                 in_lower_case(token).or_else(|| words::closest(token.text, ["one", "not", "equal", "unequal"]))?,
             ))
         })?;
-    let problem = Problem::invalid(tidied.span(token.start, token.end()), format!("unknown word `{}`", token.text));
-    Some(problem.label("not a word of the language").hint(format!("did you mean `{word}`?")))
+    let fault = SyntaxFault::UnknownWord { word: token.text.into(), meant: word.into() };
+    Some(fault.at(tidied.span(token.start, token.end())))
 }
 
 /// The fix for a word that people bring from other languages, or from English.
@@ -174,8 +160,8 @@ fn form(expected: &Expected, found: &str, before: &[Token]) -> String {
 }
 
 /// The parser's wishes, in the user's terms.
-#[derive(Default)]
-struct Expected {
+#[derive(Debug, Default)]
+pub(super) struct Expected {
     words: Vec<String>,
     symbols: Vec<&'static str>,
     closer: Option<&'static str>,
@@ -219,7 +205,7 @@ impl Expected {
         self.words.iter().map(String::as_str).chain(starters.filter(|_| self.statement))
     }
 
-    fn phrase(&self) -> String {
+    pub(super) fn phrase(&self) -> String {
         if self.statement {
             return if self.closer.is_some() { "a rule or `}`" } else { "a rule, a definition or a query" }.into();
         }

@@ -3,6 +3,7 @@
 pub(crate) mod ast;
 mod characters;
 mod expression;
+mod faults;
 mod layout;
 mod literal;
 mod mistakes;
@@ -14,7 +15,7 @@ pub(crate) mod words;
 
 use pest::Parser;
 
-use crate::base::problem::{Fallible, Problem, Span};
+use crate::base::problem::{Fallible, Span};
 use crate::base::stack::with_room;
 use characters::Tidied;
 use grammar::{Grammar, Rule};
@@ -36,7 +37,7 @@ pub(crate) fn parse_program(source: &Source, index: u32) -> Fallible<Vec<ast::St
     parse(source, index, Rule::program, |builder, pairs| builder.statements(pairs))
 }
 
-/// Parses a text that is one expression, such as the value of a `--set`.
+/// Parses a text that is one expression, such as the value of a setting.
 pub(crate) fn parse_expression(source: &Source, index: u32) -> Fallible<ast::Expr> {
     parse(source, index, Rule::lone_expression, |builder, pairs| {
         builder.expression(pairs.into_iter().find(|pair| pair.as_rule() == Rule::expression).expect(GRAMMAR))
@@ -110,10 +111,4 @@ impl<'a> Children<'a> {
     fn first(&mut self) -> Pair<'a> {
         self.0.next().expect(GRAMMAR)
     }
-}
-
-fn too_deep(span: Span) -> Problem {
-    Problem::invalid(span, format!("this is nested more than {MAX_NESTING} levels deep"))
-        .label("the limit is passed here")
-        .hint("name the inner parts with `let` or `fn`")
 }

@@ -2,8 +2,9 @@
 
 use super::Source;
 use super::characters::plain;
+use super::faults::SyntaxFault;
 use super::literal::{self, BadNumber};
-use crate::base::problem::{Fallible, Problem, Span};
+use crate::base::problem::{Fallible, Fault, Span};
 
 /// Any run of this many digits fits in 64 bits.
 const SAFE_DIGITS: usize = 18;
@@ -78,9 +79,8 @@ fn refuse_thousands(line: &str, start: usize, line_start: usize) -> Fallible<()>
     if !(1..=3).contains(&(before.len() - first)) {
         return Ok(());
     }
-    let message = format!("`{}` looks like one number with a thousands separator", &line[first..start + 3]);
-    Err(Problem::invalid(span(line_start + first, start + 3 - first), message)
-        .hint("write a number without separators, and a list without leading zeros"))
+    let written = &line[first..start + 3];
+    Err(SyntaxFault::ThousandsSeparator(written.into()).at(span(line_start + first, written.len())))
 }
 
 /// Whether a `#` starts a spreadsheet's `#N/A`, `#DIV/0!` or `####`, which as a comment would hide the rest of its row.
@@ -117,11 +117,7 @@ fn unusual_number(word: &str, span: Span) -> Fallible<i64> {
         bare.strip_prefix('-').map_or((1, bare.strip_prefix('+').unwrap_or(bare)), |digits| (-1, digits));
     match literal::whole_number(&exact_decimal(digits).unwrap_or_else(|| digits.to_owned())) {
         Ok(number) => Ok(sign * number),
-        Err(BadNumber::TooLarge) => Err(literal::too_large(span)),
-        Err(BadNumber::Malformed) => {
-            let shown: String = word.chars().take(40).collect();
-            Err(Problem::invalid(span, format!("`{shown}` is not written as a whole number"))
-                .hint("give only whole numbers, with spaces, tabs, commas or semicolons between them"))
-        }
+        Err(BadNumber::TooLarge) => Err(SyntaxFault::NumberTooLarge.at(span)),
+        Err(BadNumber::Malformed) => Err(SyntaxFault::NotAWholeNumber(word.chars().take(40).collect()).at(span)),
     }
 }

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
-use crate::base::problem::{ErrorKind, Fallible, Problem};
+use super::faults::SyntaxFault;
+use crate::base::problem::Fallible;
 
 const BYTES_BETWEEN_LANDMARKS: usize = 512;
 
@@ -62,8 +63,7 @@ impl Source {
         if self.size <= Self::MAX_BYTES {
             return Ok(());
         }
-        let message = format!("{} is larger than the limit of {} MiB of source", self.name, Self::MAX_BYTES >> 20);
-        Err(Problem::new(ErrorKind::Invalid, message).hint("keep long lists in a number file: `--set xs=@FILE`"))
+        Err(SyntaxFault::SourceTooLarge { name: self.name().into() }.into())
     }
 }
 

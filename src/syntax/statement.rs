@@ -4,9 +4,10 @@ use super::ast::{
     self, Action, Ask, Constant, CoordinateKind, Expr, ExprKind, Function, Game, GameBody, HeapCount, Heaps, Name,
     Pieces, Query, Statement,
 };
+use super::faults::SyntaxFault;
 use super::{Builder, Children, Pair, Rule, literal};
 use crate::base::operations::Sizes;
-use crate::base::problem::{Fallible, Problem, Span};
+use crate::base::problem::{Fallible, Fault, Span};
 
 impl Builder<'_> {
     pub(super) fn statements<'a>(&self, pairs: impl IntoIterator<Item = Pair<'a>>) -> Fallible<Vec<Statement>> {
@@ -157,12 +158,10 @@ impl Builder<'_> {
             (HeapCount::Given(Expr { kind: ExprKind::Int(1), .. }), Some(_), _)
             | (HeapCount::Given(Expr { kind: ExprKind::Any, .. }), Some(Rule::kw_heap), _) => Ok(Heaps::One),
             (HeapCount::Given(Expr { kind: ExprKind::Name(word), span }), Some(Rule::kw_heap), _) => {
-                Err(Problem::invalid(span, format!("expected `one`, found `{word}`")).hint("write `from one heap`"))
+                Err(SyntaxFault::NotOneHeap { word }.at(span))
             }
-            (_, Some(_), _) => Err(Problem::invalid(span, "this does not say how the heaps lose their amounts")
-                .hint("add `equally` for the same amount from each, or `independently`")),
-            (_, None, _) => Err(Problem::invalid(span, "this names no heap")
-                .hint("write `from one heap`, `from a` for the coordinate `a`, or `from 2 heaps equally`")),
+            (_, Some(_), _) => Err(SyntaxFault::HeapsWithoutManner.at(span)),
+            (_, None, _) => Err(SyntaxFault::NoHeapNamed.at(span)),
         }
     }
 
@@ -195,8 +194,7 @@ impl Builder<'_> {
         let word = parts.first().as_rule();
         let ask = if word == Rule::kw_print { Ask::Print(self.list(&mut parts)?) } else { self.ask(word, &mut parts)? };
         if let (Some(span), Ask::Guess(_)) = (misere, &ask) {
-            return Err(Problem::invalid(span, "`guess` is for normal play")
-                .hint("`misere` goes before `table`, `losing`, `solve`, `explain` or `period`"));
+            return Err(SyntaxFault::MisereGuess.at(span));
         }
         Ok(Query {
             ask,

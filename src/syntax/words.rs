@@ -37,7 +37,7 @@ pub(crate) fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a s
     };
     candidates
         .into_iter()
-        .filter(|candidate| *candidate != word && candidate.chars().count() <= LONGEST)
+        .filter(|candidate| *candidate != word && candidate.chars().nth(LONGEST).is_none())
         .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= allowed)
         // Of equally near words, one of the same length is likelier: `form` means `from`, not `for`.

@@ -22,6 +22,7 @@ mod output;
 mod periods;
 mod play;
 mod queries;
+mod recovery;
 mod repl;
 mod shapes;
 #[cfg(unix)]

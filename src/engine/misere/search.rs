@@ -7,9 +7,9 @@ use hashbrown::HashMap;
 use super::State;
 use super::repeats::Repeat;
 use crate::base::problem::{ErrorKind, Fallible, Problem};
-use crate::check::not_for_misere;
 use crate::engine::Engine;
 use crate::engine::common::cycle::cycle_error;
+use crate::ir::faults::Misuse;
 use crate::position::{Flow, Keep, Part};
 
 /// A low estimate of what a searched part takes.
@@ -153,8 +153,7 @@ fn require_misere(part: Part) -> Fallible<()> {
     if !part.instance.loopy && !part.instance.may_win {
         return Ok(());
     }
-    let (message, hint) = not_for_misere(&part.instance.name, part.instance.loopy);
-    Err(Problem::runtime(message).hint(hint))
+    Err(Misuse::NotForMisere { game: part.instance.name.to_string(), is_loopy: part.instance.loopy }.into())
 }
 
 fn too_large(part: Part) -> Problem {

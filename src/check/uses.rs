@@ -1,0 +1,72 @@
+//! The record of what each game rests on, which is its key in a store of tables.
+
+use std::collections::BTreeSet;
+
+use super::definitions::Written;
+use super::dependencies::reachable;
+use super::{Checker, SettingValue};
+use crate::base::problem::Span;
+use crate::ir::GameId;
+use crate::syntax::ast::{GameBody, Statement};
+use crate::syntax::{Source, bare_tokens};
+
+/// The text of every definition, and which others each one uses.
+#[derive(Debug)]
+pub(crate) struct Uses {
+    games: Vec<usize>,
+    definitions: Vec<Text>,
+}
+
+#[derive(Debug)]
+struct Text {
+    name: String,
+    spans: Vec<Span>,
+    numbers: Option<std::sync::Arc<[i64]>>,
+    uses: Vec<usize>,
+}
+
+impl Uses {
+    /// The tokens of a game and of everything that it uses. Games with the same fingerprint have the same values.
+    pub(crate) fn fingerprint(&self, game: GameId, sources: &[Source]) -> String {
+        let used = reachable([self.games[game]], |index| self.definitions[index].uses.clone());
+        let line = |text: &Text| {
+            let tokens = text.spans.iter().map(|span| bare_tokens(&sources[span.source as usize], *span));
+            let numbers = text.numbers.iter().flat_map(|numbers| numbers.iter()).map(i64::to_string);
+            format!("{}: {}\n", text.name, tokens.chain(numbers).collect::<Vec<_>>().join(" ; "))
+        };
+        used.into_iter().map(|index| line(&self.definitions[index])).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn uses(&self) -> Uses {
+        let text = |definition: &super::Definition| {
+            let (spans, numbers) = match definition.written {
+                Written::Constant(constant) => (vec![constant.value.span], None),
+                Written::Function(function) => (vec![function.span], None),
+                Written::Setting(setting) => match &setting.value {
+                    SettingValue::Expr(value) => (vec![value.span], None),
+                    SettingValue::Numbers(numbers) => (Vec::new(), Some(numbers.clone())),
+                },
+                // The rules outside any game may be scattered; that game's own span is only its first rule.
+                Written::Game(game) => match &game.body {
+                    GameBody::Rules(rules) if game.span == game.name.span => (
+                        rules
+                            .iter()
+                            .filter_map(|rule| if let Statement::Rule(rule) = rule { Some(rule.span) } else { None })
+                            .collect(),
+                        None,
+                    ),
+                    _ => (vec![game.span], None),
+                },
+            };
+            Text {
+                name: definition.name.text.clone(),
+                spans,
+                numbers,
+                uses: definition.needs.definitions.iter().map(|used| used.0).collect(),
+            }
+        };
+        Uses { games: self.games.clone(), definitions: self.definitions.iter().map(text).collect() }
+    }
+}

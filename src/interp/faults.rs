@@ -1,0 +1,59 @@
+//! The ways in which evaluation can fail, and the words for them. Those that the checker shares are in `ir`.
+
+use crate::base::problem::{ErrorKind, Fault, Naming, Wording, counted};
+
+#[derive(Debug)]
+pub(super) enum EvalFault {
+    TextAsValue,
+    SelfOutsideGame,
+    NegativeCopies(i64),
+    StepBelowOne(i64),
+    NoSuchIndex { index: i64, len: u64 },
+    PatternLength { parts: usize, len: u64 },
+    ListAsHeap,
+
+    CoordsOfSum,
+    NoExtreme,
+    PowersOfSmallBase(i64),
+    NegativeChoice(i64),
+    NegativePartitions,
+}
+
+impl Fault for EvalFault {
+    fn kind(&self) -> ErrorKind {
+        ErrorKind::Runtime
+    }
+
+    fn wording(&self, _: Naming) -> Wording {
+        match self {
+            Self::TextAsValue => Wording::new("a text is not a value"),
+            Self::SelfOutsideGame => Wording::new("`self` stands outside a game"),
+            Self::NegativeCopies(times) => {
+                Wording::new(format!("cannot make {times} copies")).hint("the number of copies must be 0 or more")
+            }
+            Self::StepBelowOne(step) => Wording::new(format!("a range's step must be 1 or more, not {step}")),
+            Self::NoSuchIndex { index, len } => {
+                Wording::new(format!("there is no index {index} in a list of {}", counted(len, "element")))
+                    .hint("indices start at 0, and -1 is the last")
+            }
+            Self::PatternLength { parts, len } => {
+                let parts = counted(parts, "part");
+                Wording::new(format!("this pattern has {parts}, and the list has {}", counted(len, "element")))
+                    .hint("write `_` for each element that is not needed")
+            }
+            Self::ListAsHeap => Wording::new("this list holds a list, which is not a heap to take from")
+                .hint("write the move with `move to`"),
+
+            Self::CoordsOfSum => Wording::new("`coords` needs a position of one part")
+                .hint("for a sum, write `[coords(q) for q in parts(p)]`"),
+            Self::NoExtreme => Wording::new("an empty list has no least or greatest element")
+                .hint("add a fallback, as in `max([0] + xs)`"),
+            Self::PowersOfSmallBase(base) => Wording::new(format!("`powers` needs a base of 2 or more, not {base}"))
+                .hint("the only power of 1 is 1: write `[1]`"),
+            Self::NegativeChoice(size) => {
+                Wording::new(format!("cannot choose {size} elements")).hint("the size must be 0 or more")
+            }
+            Self::NegativePartitions => Wording::new("`partitions` needs numbers that are 0 or more"),
+        }
+    }
+}

@@ -1,5 +1,7 @@
 //! The library's public surface. It turns text into calls of the stages, and their problems into [`Error`]s.
 
+#[cfg(test)]
+mod builtin_docs;
 mod entry;
 mod loader;
 mod playing;
@@ -9,7 +11,6 @@ mod questions;
 mod session;
 
 use crate::Error;
-use crate::base::sequence::Sequence;
 use crate::ir::builtin::builtin_names;
 use crate::syntax::{self, Source, number_file};
 pub use loader::Loader;
@@ -39,7 +40,7 @@ pub fn is_unfinished(source: &Source) -> bool {
 /// The keywords and built-in names of the language, sorted.
 pub fn words() -> Vec<String> {
     let mut words = syntax::words::keywords();
-    words.extend(builtin_names().chain(Sequence::NAMED.map(|named| named.0)).map(str::to_owned));
+    words.extend(builtin_names().map(str::to_owned));
     words.sort_unstable();
     words.dedup();
     words

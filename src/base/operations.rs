@@ -1,4 +1,4 @@
-//! The operators and number functions of the language, as values that every stage can name and apply.
+//! The operators of the language, as values that every stage can name and apply.
 
 use std::cmp::Ordering;
 
@@ -74,48 +74,6 @@ impl Comparison {
             Self::Le => order.is_le(),
             Self::Gt => order.is_gt(),
             Self::Ge => order.is_ge(),
-        }
-    }
-}
-
-/// A built-in from whole numbers to a whole number. `IsPrime` gives 1 or 0.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum NumberFunction {
-    Abs,
-    Gcd,
-    Lcm,
-    Isqrt,
-    Ilog2,
-    Popcount,
-    Ctz,
-    Factorial,
-    Binomial,
-    Powmod,
-    IsPrime,
-    Nimmul,
-    Min,
-    Max,
-}
-
-impl NumberFunction {
-    /// Arguments that the function does not take are ignored.
-    #[inline]
-    pub(crate) fn apply(self, [a, b, c]: [i64; 3]) -> Number {
-        match self {
-            Self::Abs => numbers::abs(a),
-            Self::Gcd => numbers::gcd(a, b),
-            Self::Lcm => numbers::lcm(a, b),
-            Self::Isqrt => numbers::isqrt(a),
-            Self::Ilog2 => numbers::ilog2(a),
-            Self::Popcount => numbers::popcount(a),
-            Self::Ctz => numbers::ctz(a),
-            Self::Factorial => numbers::factorial(a),
-            Self::Binomial => numbers::binomial(a, b),
-            Self::Powmod => numbers::powmod(a, b, c),
-            Self::IsPrime => Ok(numbers::is_prime(a).into()),
-            Self::Nimmul => numbers::nimmul(a, b),
-            Self::Min => Ok(a.min(b)),
-            Self::Max => Ok(a.max(b)),
         }
     }
 }

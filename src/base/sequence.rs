@@ -23,13 +23,17 @@ pub(crate) enum Sequence {
 }
 
 impl Sequence {
-    pub(crate) const NAMED: [(&'static str, Self); 5] = [
-        ("primes", Self::Primes),
-        ("squares", Self::Squares),
-        ("triangulars", Self::Triangulars),
-        ("factorials", Self::Factorials),
-        ("fibonacci", Self::Fibonacci),
-    ];
+    /// Those with parameters have none.
+    pub(crate) const fn name(self) -> Option<&'static str> {
+        match self {
+            Self::Primes => Some("primes"),
+            Self::Squares => Some("squares"),
+            Self::Triangulars => Some("triangulars"),
+            Self::Factorials => Some("factorials"),
+            Self::Fibonacci => Some("fibonacci"),
+            Self::Arithmetic { .. } | Self::Powers(_) => None,
+        }
+    }
 
     /// The member at `index`, counted from 0, or `None` once the members outgrow 64 bits.
     #[inline]
@@ -76,7 +80,7 @@ impl fmt::Display for Sequence {
             Self::Arithmetic { start, step: 1 } => write!(formatter, "{start}.."),
             Self::Arithmetic { start, step } => write!(formatter, "{start}.. step {step}"),
             Self::Powers(base) => write!(formatter, "powers({base})"),
-            _ => Self::NAMED.iter().filter(|named| named.1 == *self).try_for_each(|named| formatter.write_str(named.0)),
+            _ => formatter.write_str(self.name().unwrap_or_default()),
         }
     }
 }

@@ -5,10 +5,9 @@ use super::definitions::{Global, Written};
 use super::expression::Lowered;
 use super::faults::{CheckFault, Heading, Role};
 use super::kind::Kind;
-use crate::base::operations::NumberFunction;
 use crate::base::problem::Span;
-use crate::ir::builtin::{Builtin, Fold, Gives, ListFunction, Question, Signature, builtin_names, signature};
-use crate::ir::kinds::{Kinds, LIST, NUMBER, POSITION, TRUTH};
+use crate::ir::builtin::{Builtin, Entry, Fold, Gives, Meaning, NumberFunction, Question, Signature, entry};
+use crate::ir::kinds::{LIST, NUMBER, POSITION};
 use crate::ir::{Expr, ExprKind};
 use crate::syntax::ast::{self, Argument};
 
@@ -28,21 +27,23 @@ impl<'a> Checker<'a> {
             .get(name.as_str())
             .map(|&index| (index, self.definitions[index].global, self.definitions[index].written));
         let named = arguments.iter().find_map(|argument| argument.name.as_ref());
-        match (definition, signature(name)) {
+        match (definition, entry(name)) {
             (Some((_, Global::Game(_), _)), _) => {
                 self.fail_call(CheckFault::GameCalled { name: name.clone() }, span, arguments)
             }
-            (Some((_, Global::Function(_), _)), _) | (_, Some(_)) if let Some(named) = named => {
+            (Some((_, Global::Function(_), _)), _) | (_, Some(Entry { meaning: Meaning::Function(_), .. }))
+                if let Some(named) = named =>
+            {
                 self.fail_call(CheckFault::NamedArgument, named.span, arguments)
             }
             (Some((index, Global::Function(id), Written::Function(function))), _) => {
                 self.call_function(index, id, function, arguments, span)
             }
-            (_, Some(signature)) => self.call_builtin(signature, arguments, span),
-            _ if name == "self" => self.fail_call(CheckFault::GameAsValue { name: name.clone() }, span, arguments),
-            (None, _) if !self.scope.has(name) && !builtin_names().any(|known| known == name) => {
-                self.fail_call(self.unknown(name, true), callee.span, arguments)
+            (_, Some(entry @ Entry { meaning: Meaning::Function(signature), .. })) => {
+                self.call_builtin(entry, signature, arguments, span)
             }
+            _ if name == "self" => self.fail_call(CheckFault::GameAsValue { name: name.clone() }, span, arguments),
+            (None, None) if !self.scope.has(name) => self.fail_call(self.unknown(name, true), callee.span, arguments),
             _ => self.fail_call(CheckFault::NotCallable, callee.span, arguments),
         }
     }
@@ -78,15 +79,15 @@ impl<'a> Checker<'a> {
         (ExprKind::Call(id, lowered), kind)
     }
 
-    fn call_builtin(&mut self, signature: &Signature, arguments: &'a [Argument], span: Span) -> Lowered {
+    fn call_builtin(&mut self, entry: &Entry, signature: &Signature, arguments: &'a [Argument], span: Span) -> Lowered {
         let mut builtin = signature.builtin;
         let given = arguments.len();
         if matches!(builtin, Builtin::Fold(Fold::Min | Fold::Max)) && given > 1 {
             return self.extreme(builtin, arguments, span);
         }
-        let wanted = given.clamp(signature.least_arguments(), signature.takes.len());
+        let wanted = given.clamp(signature.takes.len() - entry.optional_arguments(), signature.takes.len());
         if given != wanted {
-            let fault = CheckFault::BuiltinArity { name: signature.name(), usage: signature.usage, wanted, given };
+            let fault = CheckFault::BuiltinArity { name: entry.name(), usage: entry.usage, wanted, given };
             return self.fail_call(fault, span, arguments);
         }
         if builtin == Builtin::Chars {
@@ -102,7 +103,7 @@ impl<'a> Checker<'a> {
         }
         let first = &kinds[0];
         if first.may_be == LIST {
-            self.require(&first.element(), wanted_elements(builtin), Role::Element, lowered[0].span);
+            self.require(&first.element(), signature.elements, Role::Element, lowered[0].span);
         }
         let mut kind = match signature.gives {
             Gives::One(POSITION) => Kind::position(None),
@@ -149,15 +150,6 @@ impl<'a> Checker<'a> {
             }
             list => (ExprKind::Builtin(builtin, vec![Expr::new(list, span)]), kind.element()),
         }
-    }
-}
-
-fn wanted_elements(builtin: Builtin) -> Kinds {
-    match builtin {
-        Builtin::Fold(Fold::Sum { .. }) => NUMBER | POSITION,
-        Builtin::Fold(Fold::Nimsum) | Builtin::List(ListFunction::Mex | ListFunction::Upto) => NUMBER,
-        Builtin::Fold(Fold::Any | Fold::All) => TRUTH,
-        _ => crate::ir::kinds::ANYTHING,
     }
 }
 

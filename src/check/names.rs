@@ -6,9 +6,8 @@ use super::expression::Lowered;
 use super::faults::CheckFault;
 use super::kind::Kind;
 use crate::base::problem::Span;
-use crate::base::sequence::Sequence;
 use crate::ir::ExprKind;
-use crate::ir::builtin::{builtin_names, signature};
+use crate::ir::builtin::{Meaning, builtin_names, entry};
 use crate::ir::kinds::SEQUENCE;
 
 impl Checker<'_> {
@@ -22,14 +21,14 @@ impl Checker<'_> {
         if let Some(&index) = self.names.get(name) {
             return self.global(index, span);
         }
-        if let Some(&(_, sequence)) = Sequence::NAMED.iter().find(|named| named.0 == name) {
-            return (ExprKind::Sequence(sequence), Kind::of(SEQUENCE));
-        }
-        let fault = match (name, signature(name)) {
-            ("nothing", _) => return (ExprKind::Nothing, Kind::position(None)),
-            ("self", _) if self.scope.game.is_some() => CheckFault::GameAsValue { name: name.into() },
-            (_, Some(signature)) => CheckFault::BuiltinAsValue { name: signature.name(), usage: signature.usage },
-            _ => self.unknown(name, false),
+        let fault = match entry(name) {
+            Some(entry) => match entry.meaning {
+                Meaning::Sequence(sequence) => return (ExprKind::Sequence(sequence), Kind::of(SEQUENCE)),
+                Meaning::Nothing => return (ExprKind::Nothing, Kind::position(None)),
+                Meaning::Function(_) => CheckFault::BuiltinAsValue { name: entry.name(), usage: entry.usage },
+            },
+            None if name == "self" && self.scope.game.is_some() => CheckFault::GameAsValue { name: name.into() },
+            None => self.unknown(name, false),
         };
         self.fail(fault, span)
     }

@@ -5,10 +5,11 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::{FlatGame, Fold, Outside, Source, Step, Term};
 use crate::base::budget::Budget;
 use crate::base::numbers;
-use crate::base::operations::{NumberFunction, Operator};
+use crate::base::operations::Operator;
 use crate::base::sequence::Sequence;
 use crate::base::sieve::Sieve;
 use crate::interp::Interp;
+use crate::ir::builtin::NumberFunction;
 use crate::position::{Flow, Progression, Value};
 
 /// A sum or product beyond this fails too. The room that is left shows that a term which was evaluated for one heap

@@ -5,8 +5,9 @@
 
 use std::sync::Arc;
 
-use crate::base::operations::{Comparison, NumberFunction, Operator, Sizes};
+use crate::base::operations::{Comparison, Operator, Sizes};
 use crate::base::sequence::Sequence;
+use crate::ir::builtin::NumberFunction;
 
 /// A variable. The first ones are the coordinates. Lazy names are copied to each use, so one variable may be bound
 /// in several places, though never inside its own scope.

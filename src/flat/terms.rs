@@ -1,7 +1,8 @@
 //! Builds terms, folding what is constant, and walks through them.
 
 use super::{Source, Step, Term, Var};
-use crate::base::operations::{Comparison, NumberFunction, Operator};
+use crate::base::operations::{Comparison, Operator};
+use crate::ir::builtin::NumberFunction;
 
 impl Term {
     pub(crate) fn binary(self, operator: Operator, right: Term) -> Term {

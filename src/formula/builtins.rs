@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use super::Language;
 use super::expr::{Expr, Head};
-use crate::base::numbers::{self, Number, Undefined};
+use crate::base::numbers::{self, Number, Undefined, prime_factors};
+use crate::ir::builtin::NumberFunction;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Builtin {
@@ -31,6 +32,12 @@ pub(super) enum Builtin {
     FibonaccisUpTo,
 }
 
+enum Meaning {
+    Function(NumberFunction),
+    /// An expression of the language with `@` for the operands, and its value.
+    Phrase(&'static str, fn(i64, i64) -> Number),
+}
+
 impl Builtin {
     pub fn of(self, operands: impl Into<Vec<Expr>>) -> Expr {
         Expr::new(Head::Builtin(self), operands)
@@ -40,66 +47,69 @@ impl Builtin {
         matches!(self, Self::IsPrime | Self::IsSquare | Self::IsFibonacci)
     }
 
-    /// Those of one operand ignore `b`.
-    pub fn apply(self, a: i64, b: i64) -> Number {
+    #[inline]
+    fn meaning(self) -> Meaning {
+        use Meaning::{Function, Phrase};
         const EMPTY: Undefined = Undefined::Domain("the list is empty");
         match self {
-            Self::Abs => numbers::abs(a),
-            Self::Min => Ok(a.min(b)),
-            Self::Max => Ok(a.max(b)),
-            Self::Gcd => numbers::gcd(a, b),
-            Self::Isqrt => numbers::isqrt(a),
-            Self::Ilog2 => numbers::ilog2(a),
-            Self::Popcount => numbers::popcount(a),
-            Self::Ctz => numbers::ctz(a),
-            Self::Nimmul => numbers::nimmul(a, b),
-            Self::DigitSum => Ok(numbers::digits(a, b)?.iter().sum()),
-            Self::IsPrime => Ok(numbers::is_prime(a).into()),
-            Self::LeastPrime => numbers::prime_factors(a)?.first().copied().ok_or(EMPTY),
-            Self::GreatestPrime => numbers::prime_factors(a)?.last().copied().ok_or(EMPTY),
-            Self::FactorCount => Ok(numbers::prime_factors(a)?.len() as i64),
-            Self::DivisorCount if a == 0 => Ok(0),
-            Self::DivisorCount => {
-                Ok(numbers::prime_factors(a)?.chunk_by(|p, q| p == q).map(|run| run.len() as i64 + 1).product())
-            }
-            Self::PrimesUpTo => primes_up_to(a),
-            Self::IsSquare => Ok((a > 0 && a.isqrt().pow(2) == a).into()),
-            Self::IsFibonacci => Ok((fibonaccis_up_to(a).last() == Some(a)).into()),
-            Self::FibonacciFloor => fibonaccis_up_to(a).last().ok_or(EMPTY),
-            Self::FibonaccisUpTo => Ok(fibonaccis_up_to(a).count() as i64),
+            Self::Abs => Function(NumberFunction::Abs),
+            Self::Min => Function(NumberFunction::Min),
+            Self::Max => Function(NumberFunction::Max),
+            Self::Gcd => Function(NumberFunction::Gcd),
+            Self::Isqrt => Function(NumberFunction::Isqrt),
+            Self::Ilog2 => Function(NumberFunction::Ilog2),
+            Self::Popcount => Function(NumberFunction::Popcount),
+            Self::Ctz => Function(NumberFunction::Ctz),
+            Self::Nimmul => Function(NumberFunction::Nimmul),
+            Self::IsPrime => Function(NumberFunction::IsPrime),
+            Self::DigitSum => Phrase("sum(digits(@))", |n, base| Ok(numbers::digits(n, base)?.iter().sum())),
+            Self::LeastPrime => Phrase("prime_factors(@)[0]", |n, _| prime_factors(n)?.first().copied().ok_or(EMPTY)),
+            Self::GreatestPrime => Phrase("prime_factors(@)[-1]", |n, _| prime_factors(n)?.pop().ok_or(EMPTY)),
+            Self::FactorCount => Phrase("len(prime_factors(@))", |n, _| Ok(prime_factors(n)?.len() as i64)),
+            Self::DivisorCount => Phrase("len(divisors(@))", |n, _| divisor_count(n)),
+            Self::PrimesUpTo => Phrase("len(upto(primes, @))", |n, _| primes_up_to(n)),
+            Self::IsSquare => Phrase("@ in squares", |n, _| Ok((n > 0 && n.isqrt().pow(2) == n).into())),
+            Self::IsFibonacci => Phrase("@ in fibonacci", |n, _| Ok((fibonaccis_up_to(n).last() == Some(n)).into())),
+            Self::FibonacciFloor => Phrase("upto(fibonacci, @)[-1]", |n, _| fibonaccis_up_to(n).last().ok_or(EMPTY)),
+            Self::FibonaccisUpTo => Phrase("len(upto(fibonacci, @))", |n, _| Ok(fibonaccis_up_to(n).count() as i64)),
         }
     }
 
-    /// The text, with `@` for the operands. Without one, the [library](super::library) has a definition.
-    pub fn spelling(self, language: Language) -> Option<&'static str> {
-        let (sgl, cpp, python) = match self {
-            Self::Abs => ("abs(@)", Some("std::llabs(@)"), Some("abs(@)")),
-            Self::Min => ("min(@)", Some("std::min<long long>(@)"), Some("min(@)")),
-            Self::Max => ("max(@)", Some("std::max<long long>(@)"), Some("max(@)")),
-            Self::Gcd => ("gcd(@)", None, Some("math.gcd(@)")),
-            Self::Isqrt => ("isqrt(@)", None, Some("math.isqrt(@)")),
-            Self::Ilog2 => ("ilog2(@)", None, None),
-            Self::Popcount => ("popcount(@)", None, Some("bin(@).count(\"1\")")),
-            Self::Ctz => ("ctz(@)", None, None),
-            Self::Nimmul => ("nimmul(@)", None, None),
-            Self::DigitSum => ("sum(digits(@))", None, None),
-            Self::IsPrime => ("is_prime(@)", None, None),
-            Self::LeastPrime => ("prime_factors(@)[0]", None, None),
-            Self::GreatestPrime => ("prime_factors(@)[-1]", None, None),
-            Self::FactorCount => ("len(prime_factors(@))", None, None),
-            Self::DivisorCount => ("len(divisors(@))", None, None),
-            Self::PrimesUpTo => ("len(upto(primes, @))", None, None),
-            Self::IsSquare => ("@ in squares", None, None),
-            Self::IsFibonacci => ("@ in fibonacci", None, None),
-            Self::FibonacciFloor => ("upto(fibonacci, @)[-1]", None, None),
-            Self::FibonaccisUpTo => ("len(upto(fibonacci, @))", None, None),
-        };
-        match language {
-            Language::Sgl => Some(sgl),
-            Language::Cpp => cpp,
-            Language::Python => python,
+    /// Those of one operand ignore `b`.
+    pub fn apply(self, a: i64, b: i64) -> Number {
+        match self.meaning() {
+            Meaning::Function(function) => function.apply([a, b, 0]),
+            Meaning::Phrase(_, compute) => compute(a, b),
         }
     }
+
+    /// A function's name, or a text with `@` for the operands. Without one, the [library](super::library) has a
+    /// definition.
+    pub fn spelling(self, language: Language) -> Option<&'static str> {
+        Some(match (language, self) {
+            (Language::Sgl, _) => match self.meaning() {
+                Meaning::Function(function) => function.name(),
+                Meaning::Phrase(text, _) => text,
+            },
+            (Language::Cpp, Self::Abs) => "std::llabs",
+            (Language::Cpp, Self::Min) => "std::min<long long>",
+            (Language::Cpp, Self::Max) => "std::max<long long>",
+            (Language::Python, Self::Abs) => "abs",
+            (Language::Python, Self::Min) => "min",
+            (Language::Python, Self::Max) => "max",
+            (Language::Python, Self::Gcd) => "math.gcd",
+            (Language::Python, Self::Isqrt) => "math.isqrt",
+            (Language::Python, Self::Popcount) => "bin(@).count(\"1\")",
+            _ => return None,
+        })
+    }
+}
+
+fn divisor_count(n: i64) -> Number {
+    if n == 0 {
+        return Ok(0);
+    }
+    Ok(prime_factors(n)?.chunk_by(|p, q| p == q).map(|run| run.len() as i64 + 1).product())
 }
 
 fn fibonaccis_up_to(end: i64) -> impl Iterator<Item = i64> {

@@ -91,7 +91,8 @@ impl Printer<'_> {
                     Builtin::Min | Builtin::Max if self.language != Cpp && operands[0].head == expr.head => {
                         self.form(&builtin.of([&operands[0].operands, &operands[1..]].concat()))
                     }
-                    _ => (spelling.replace('@', &self.list(operands)), Level::Atom),
+                    _ if spelling.contains('@') => (spelling.replace('@', &self.list(operands)), Level::Atom),
+                    _ => (format!("{spelling}({})", self.list(operands)), Level::Atom),
                 }
             }
             Head::Call(function) => {

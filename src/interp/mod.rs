@@ -7,6 +7,7 @@ mod calls;
 mod combinatorics;
 mod eval;
 mod faults;
+mod lists;
 mod loops;
 mod positions;
 mod successors;

@@ -5,7 +5,7 @@
 
 use super::Interp;
 use crate::base::numbers;
-use crate::base::operations::{NumberFunction, Operator};
+use crate::base::operations::Operator;
 use crate::ir::builtin::{Builtin, Fold, ListFunction, Question};
 use crate::ir::{Clause, Expr, ExprKind, Pattern, Range, Relation, Slot};
 use crate::position::Value;
@@ -78,7 +78,7 @@ impl Interp {
                 }
                 Some(best)
             }
-            ExprKind::Builtin(Builtin::Number(function), arguments) if *function != NumberFunction::IsPrime => {
+            ExprKind::Builtin(Builtin::Number(function), arguments) if !function.gives_truth() => {
                 let mut numbers = [0; 3];
                 for (number, argument) in numbers.iter_mut().zip(arguments) {
                     *number = self.unboxed_number(argument)?;

@@ -5,9 +5,10 @@
 use hashbrown::HashMap;
 
 use super::affine::{Affine, Cases, Form, always, both, either};
-use crate::base::operations::{Comparison, NumberFunction, Operator};
+use crate::base::operations::{Comparison, Operator};
 use crate::flat::evaluate::Evaluator;
 use crate::flat::{Source, Step, Term, Var};
+use crate::ir::builtin::NumberFunction;
 use crate::position::Progression;
 
 /// The most bindings of constant loops, and cases of conditions, to go through.

@@ -4,9 +4,10 @@
 
 use super::runner::Frame;
 use super::{Foreign, Host};
-use crate::base::numbers::{self, Number};
+use crate::base::numbers;
 use crate::base::sequence::Sequence;
 use crate::flat::word;
+use crate::ir::builtin::{NumberFunction, Specialise};
 
 /// Every shim takes the frame and three numbers, some of which may be addresses.
 pub(crate) type Shim = unsafe extern "C" fn(&mut Frame<'_>, i64, i64, i64) -> i64;
@@ -75,26 +76,32 @@ impl Frame<'_> {
     }
 }
 
-macro_rules! arithmetic_shims {
-    ($($name:ident($($argument:ident),+);)+) => {$(
-        pub(crate) extern "C" fn $name(frame: &mut Frame<'_>, a: i64, b: i64, c: i64) -> i64 {
-            let [$($argument),+, ..] = [a, b, c];
-            let result: Number = numbers::$name($($argument),+);
-            frame.answer(result.ok())
-        }
-    )+};
+pub(crate) extern "C" fn div(frame: &mut Frame<'_>, a: i64, b: i64, _: i64) -> i64 {
+    frame.answer(numbers::div(a, b).ok())
 }
 
-arithmetic_shims! {
-    div(a, b);
-    rem(a, b);
-    pow(base, exponent);
-    gcd(a, b);
-    lcm(a, b);
-    factorial(n);
-    binomial(n, k);
-    powmod(base, exponent, modulus);
-    nimmul(a, b);
+pub(crate) extern "C" fn rem(frame: &mut Frame<'_>, a: i64, b: i64, _: i64) -> i64 {
+    frame.answer(numbers::rem(a, b).ok())
+}
+
+pub(crate) extern "C" fn pow(frame: &mut Frame<'_>, base: i64, exponent: i64, _: i64) -> i64 {
+    frame.answer(numbers::pow(base, exponent).ok())
+}
+
+/// The shim that computes a function as the table of built-ins defines it.
+pub(crate) fn of_function(function: NumberFunction) -> Shim {
+    extern "C" fn apply<const INDEX: usize>(frame: &mut Frame<'_>, a: i64, b: i64, c: i64) -> i64 {
+        frame.answer(const { NumberFunction::ALL[INDEX].compute() }([a, b, c]).ok())
+    }
+    struct Apply;
+    impl Specialise for Apply {
+        type Output = Shim;
+
+        fn to<const INDEX: usize>() -> Shim {
+            apply::<INDEX>
+        }
+    }
+    function.specialise::<Apply>()
 }
 
 pub(crate) extern "C" fn is_prime(frame: &mut Frame<'_>, n: i64, _: i64, _: i64) -> i64 {

@@ -3,7 +3,7 @@
 use super::frame::Item;
 use super::lists::numbers;
 use super::{DEEPEST, Flat, Flattener, NOT_NUMBERS, TOO_LARGE};
-use crate::base::operations::{Comparison, NumberFunction, Operator};
+use crate::base::operations::{Comparison, Operator};
 use crate::flat::{Outside, Source, Step, Term};
 use crate::ir::builtin::Builtin;
 use crate::ir::{Expr, ExprKind, Link, Pattern, Range, Relation};
@@ -88,7 +88,7 @@ impl Flattener<'_> {
             ExprKind::Index(list, index) => self.element(list, index)?,
             ExprKind::Call(function, arguments) => self.call(*function, arguments)?,
             ExprKind::Builtin(Builtin::Number(function), arguments) => {
-                (Term::Function(*function, self.all_numbers(arguments)?), *function == NumberFunction::IsPrime)
+                (Term::Function(*function, self.all_numbers(arguments)?), function.gives_truth())
             }
             ExprKind::Builtin(Builtin::Fold(fold), arguments) => self.fold(*fold, &arguments[0])?,
             _ => return Err(NOT_NUMBERS),

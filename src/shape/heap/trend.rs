@@ -2,8 +2,9 @@
 
 use hashbrown::HashMap;
 
-use crate::base::operations::{NumberFunction, Operator};
+use crate::base::operations::Operator;
 use crate::flat::{Term, Var};
+use crate::ir::builtin::NumberFunction;
 
 /// Steeper terms could overflow between the values at which they are evaluated.
 const STEEPEST: u64 = 1 << 20;

@@ -7,9 +7,10 @@ use cranelift_frontend::Variable;
 use super::arithmetic::same_width;
 use super::loops::{MOST_PASSES, Visit};
 use super::{Emitter, Number};
-use crate::base::operations::{NumberFunction, Operator};
+use crate::base::operations::Operator;
 use crate::flat::jit::facts::Interval;
 use crate::flat::{Fold, Source, Step, Term};
+use crate::ir::builtin::NumberFunction;
 
 impl Emitter<'_> {
     pub(super) fn fold(&mut self, fold: Fold, steps: &[Step], item: &Term) -> Number {

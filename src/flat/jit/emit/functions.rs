@@ -1,4 +1,4 @@
-//! The number functions: the short ones inline, and the rest through shims.
+//! The number functions. Any of them can be called through a shim; the cases here are faster, or know more of the result.
 
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -6,9 +6,9 @@ use cranelift_codegen::ir::types::{F64, I64};
 
 use super::{Emitter, Number};
 use crate::base::operations::Comparison::{Ge, Gt, Le, Lt};
-use crate::base::operations::NumberFunction;
 use crate::flat::jit::facts::Interval;
 use crate::flat::jit::shims;
+use crate::ir::builtin::{NumberFunction, Results};
 
 impl Emitter<'_> {
     /// Missing arguments are 0.
@@ -44,19 +44,26 @@ impl Emitter<'_> {
             }
             NumberFunction::Gcd => {
                 let most = self.bounds(a).join(self.bounds(b)).magnitude();
-                self.call(shims::gcd, 32 + 4 * u64::from(most.max(1).ilog2()), &[a, b], Interval::new(0, most))
+                let cost = 32 + 4 * u64::from(most.max(1).ilog2());
+                self.call(shims::of_function(function), cost, &[a, b], Interval::new(0, most))
             }
-            NumberFunction::Lcm => self.call(shims::lcm, 192, &[a, b], Interval::NATURAL),
-            NumberFunction::Factorial => self.call(shims::factorial, 48, &[a], Interval::NATURAL),
-            NumberFunction::Binomial => self.call(shims::binomial, 512, &[a, b], Interval::NATURAL),
             NumberFunction::Powmod => {
-                let power = self.call(shims::powmod, 1024, &[a, b, c], Interval::NATURAL);
+                let power = self.call_function(function, [a, b, c]);
                 self.assume(&power, Lt, c);
                 power
             }
-            NumberFunction::IsPrime => self.call(shims::is_prime, 16, &[a], Interval::TRUTH),
-            NumberFunction::Nimmul => self.call(shims::nimmul, 512, &[a, b], Interval::NATURAL),
+            NumberFunction::IsPrime => self.call(shims::is_prime, function.cost(), &[a], Interval::TRUTH),
+            _ => self.call_function(function, [a, b, c]),
         }
+    }
+
+    fn call_function(&mut self, function: NumberFunction, arguments: [&Number; 3]) -> Number {
+        let results = match function.results() {
+            Results::Any => Interval::ANY,
+            Results::Natural => Interval::NATURAL,
+            Results::Truth => Interval::TRUTH,
+        };
+        self.call(shims::of_function(function), function.cost(), &arguments, results)
     }
 
     fn extreme(&mut self, least: bool, a: &Number, b: &Number) -> Number {
@@ -73,7 +80,7 @@ impl Emitter<'_> {
 
     fn square_root(&mut self, a: &Number) -> Number {
         self.require(a, Ge, 0);
-        self.work += 24;
+        self.work += NumberFunction::Isqrt.cost();
         let most = self.bounds(a).high.max(0);
         let real = self.ins().fcvt_from_sint(F64, a.value);
         let real_root = self.ins().sqrt(real);

@@ -7,11 +7,12 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 
 use super::{Emitter, MEMORY, Number};
-use crate::base::operations::{Comparison, NumberFunction};
+use crate::base::operations::Comparison;
 use crate::base::sequence::Sequence;
 use crate::flat::jit::facts::Interval;
 use crate::flat::jit::shims;
 use crate::flat::{Term, Var};
+use crate::ir::builtin::NumberFunction;
 
 /// A list whose ends are closer than this is searched with one look in a table.
 const TABLE_SPAN: u64 = 1 << 16;

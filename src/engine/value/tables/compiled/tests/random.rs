@@ -5,9 +5,10 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::{binary, compare};
-use crate::base::operations::{Comparison, NumberFunction, Operator, Sizes};
+use crate::base::operations::{Comparison, Operator, Sizes};
 use crate::base::sequence::Sequence;
 use crate::flat::{FlatGame, FlatRule, Fold, Piece, Source, Step, Target, Term};
+use crate::ir::builtin::NumberFunction;
 
 pub(super) const OPERATORS: [Operator; 11] = {
     use Operator::*;

@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 
 use super::Language;
 use super::expr::{Expr, Head};
+use crate::base::budget::Budget;
 use crate::base::numbers::{self, Number, Undefined, prime_factors};
+use crate::base::sieve::Sieve;
 use crate::ir::builtin::NumberFunction;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -121,24 +123,19 @@ fn fibonaccis_up_to(end: i64) -> impl Iterator<Item = i64> {
 fn primes_up_to(end: i64) -> Number {
     const SMALL: i64 = 1 << 16;
     const LARGE: i64 = 1 << 23;
-    static SMALL_PRIMES: LazyLock<Vec<u32>> = LazyLock::new(|| sieve(SMALL as usize));
-    static LARGE_PRIMES: LazyLock<Vec<u32>> = LazyLock::new(|| sieve(LARGE as usize));
+    static SMALL_PRIMES: LazyLock<Vec<i64>> = LazyLock::new(|| primes_below(SMALL));
+    static LARGE_PRIMES: LazyLock<Vec<i64>> = LazyLock::new(|| primes_below(LARGE));
     let primes = match end {
         ..SMALL => &SMALL_PRIMES,
         SMALL..LARGE => &LARGE_PRIMES,
         _ => return Err(Undefined::Domain("too many primes to count")),
     };
-    Ok(primes.partition_point(|&prime| i64::from(prime) <= end) as i64)
+    Ok(primes.partition_point(|&prime| prime <= end) as i64)
 }
 
-fn sieve(end: usize) -> Vec<u32> {
-    let mut composite = vec![false; end / 2];
-    let mut primes = vec![2];
-    for odd in (3..end).step_by(2) {
-        if !composite[odd / 2] {
-            primes.push(odd as u32);
-            (odd.saturating_mul(odd) / 2..end / 2).step_by(odd).for_each(|half| composite[half] = true);
-        }
-    }
-    primes
+fn primes_below(end: i64) -> Vec<i64> {
+    let mut sieve = Sieve::default();
+    let unlimited = Budget::default();
+    let primes = (0..).map(|index| sieve.prime(index, &unlimited).expect("nothing limits this budget"));
+    primes.take_while(|&prime| prime < end).collect()
 }

@@ -5,24 +5,23 @@ use super::multisets::{Series, signed_counts};
 use super::rings::{OddPower, PowerOfTwo, Ring};
 use super::spectrum::Spectrum;
 use crate::base::budget::{Budget, Stop};
+use crate::base::numbers::prime_factors;
 
 /// What a modular power costs, in steps.
 const POWER_STEPS: u64 = 64;
-/// Pollard's method is kept for what has no factor below this.
-const TRIAL_LIMIT: u64 = 1 << 10;
 
 pub(super) fn average(spectrum: &Spectrum, choice: &Choice, modulus: u64, budget: &Budget) -> Result<u64, Stop> {
     // The answer is known modulo `covered`.
-    let (mut answer, mut covered) = (0, 1 << modulus.trailing_zeros());
+    let mut covered = 1 << modulus.trailing_zeros();
+    let mut answer = 0;
     if covered > 1 {
         answer = (total(PowerOfTwo, spectrum, choice, budget)? >> spectrum.dimension) as u64 % covered;
     }
-    while covered < modulus {
-        let prime = prime_factor(modulus / covered);
-        let mut power = prime;
-        while (modulus / power).is_multiple_of(prime) {
-            power *= prime;
-        }
+    let odd_factors =
+        prime_factors((modulus / covered) as i64).expect("a modulus is a positive number of the language");
+    for run in odd_factors.chunk_by(|p, q| p == q) {
+        let prime = run[0] as u64;
+        let power = prime.pow(run.len() as u32);
         let ring = OddPower::new(prime, power);
         let wanted = ring.divide(total(ring, spectrum, choice, budget)?, ring.residue(1 << spectrum.dimension));
         let missing = ring.add(wanted, ring.negate(ring.residue(answer.into())));
@@ -89,34 +88,5 @@ impl<R: Ring> Series for Tracked<R> {
             exponent => ring.multiply(self.up, ring.power(ring.residue(ring.prime()), exponent.into())),
         };
         self.kept = ring.add(self.kept, term);
-    }
-}
-
-/// Some prime factor of an odd number above 1.
-fn prime_factor(mut number: u64) -> u64 {
-    if let Some(prime) = (3..TRIAL_LIMIT).find(|&divisor| number.is_multiple_of(divisor)) {
-        return prime;
-    }
-    let mut increment = 0;
-    while !machine_prime::is_prime(number) {
-        increment += 1;
-        number = pollard_divisor(number, increment);
-    }
-    number
-}
-
-/// A divisor above 1, which is the number itself if this increment is unlucky.
-fn pollard_divisor(number: u64, increment: u128) -> u64 {
-    let step = |x: u64| ((u128::from(x) * u128::from(x) + increment) % u128::from(number)) as u64;
-    let (mut slow, mut fast) = (2, 2);
-    loop {
-        (slow, fast) = (step(slow), step(step(fast)));
-        let (mut divisor, mut rest) = (number, slow.abs_diff(fast));
-        while rest != 0 {
-            (divisor, rest) = (rest, divisor % rest);
-        }
-        if divisor > 1 {
-            return divisor;
-        }
     }
 }

@@ -180,16 +180,18 @@ fn nim_product(a: u64, b: u64, bits: u32, small: &[u8]) -> u64 {
     (product(a_high ^ a_low, b_high ^ b_low) ^ low) << half ^ low ^ product(product(a_high, b_high), 1 << (half - 1))
 }
 
-/// Where an index points in a list of `len` elements. A negative one counts from the end.
+/// Where an index points in a list of `len` elements, at most `2 ** 64`. A negative one counts from the end.
 #[inline]
-pub(crate) fn place(index: i64, len: u64) -> Option<u64> {
-    if index < 0 { len.checked_sub(index.unsigned_abs()) } else { Some(index as u64).filter(|&place| place < len) }
+pub(crate) fn place(index: i64, len: u128) -> Option<u64> {
+    let distance = u128::from(index.unsigned_abs());
+    let place = if index < 0 { len.checked_sub(distance) } else { Some(distance).filter(|&place| place < len) };
+    place.map(|place| place as u64)
 }
 
 /// The element that an index points at.
 #[inline]
 pub(crate) fn element<T>(items: &[T], index: i64) -> Option<&T> {
-    items.get(place(index, items.len() as u64)? as usize)
+    items.get(place(index, items.len() as u128)? as usize)
 }
 
 /// Most significant first.

@@ -184,7 +184,7 @@ impl Evaluator {
     pub(crate) fn member(&mut self, members: &Members, index: usize) -> Option<Option<i64>> {
         self.budget.spend(1).ok()?;
         Some(match members {
-            Members::Range(range) => (range.len > index as u64).then(|| range.get(index as u64)),
+            Members::Range(range) => (range.len > index as u128).then(|| range.get(index as u64)),
             Members::UpTo(sequence, bound) => {
                 sequence.member(index, &mut self.sieve, &self.budget).ok()?.filter(|member| member <= bound)
             }

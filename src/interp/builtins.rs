@@ -113,7 +113,7 @@ impl Interp {
                     .try_for_each(|last| consider(Value::Int(if least { range.first } else { last })))?,
                 stored => self
                     .budget
-                    .spend(stored.len())
+                    .spend(stored.len() as u64)
                     .map_err(Problem::from)
                     .and_then(|()| stored.iter().try_for_each(consider))?,
             }

@@ -153,12 +153,10 @@ impl Interp {
                 self.repeat(other, *times, link.span)
             }
             (Operator::Add, ..) if let Some((a, b)) = left.list().zip(right.list()) => {
-                self.make_room(u128::from(a.len()) + u128::from(b.len()), size_of::<Value>())?;
-                Ok(Value::List(
-                    (0..(a.len() + b.len()) as usize)
-                        .map(|i| if (i as u64) < a.len() { a.get(i as u64) } else { b.get(i as u64 - a.len()) })
-                        .collect(),
-                ))
+                self.make_room(a.len() + b.len(), size_of::<Value>())?;
+                let joint = a.len() as u64;
+                let item = |index: u64| if index < joint { a.get(index) } else { b.get(index - joint) };
+                Ok(Value::List((0..(a.len() + b.len()) as usize).map(|index| item(index as u64)).collect()))
             }
             (Operator::Add | Operator::Mul, ..) => {
                 Err(Misuse::CannotCombine { operator: link.operator, left: left.kind(), right: right.kind() }.into())
@@ -180,9 +178,9 @@ impl Interp {
             return Ok(Value::Position(Rc::new(sum)));
         }
         let list = value.require_list(span)?;
-        let len = u128::from(list.len()) * times as u128;
+        let len = list.len() * times as u128;
         self.make_room(len, size_of::<Value>())?;
-        Ok(Value::List((0..len as usize).map(|index| list.get(index as u64 % list.len())).collect()))
+        Ok(Value::List((0..len as usize).map(|index| list.get(index as u64 % list.len() as u64)).collect()))
     }
 
     /// Charges for making this many items, and refuses them if they would not fit.
@@ -212,7 +210,7 @@ impl Interp {
 
     fn compare(&mut self, comparison: Comparison, left: &Value, right: &Value, span: Span) -> Fallible<bool> {
         require_comparable(left, right, span)?;
-        self.budget.spend(left.list().map_or(1, ListRef::len))?;
+        self.budget.spend(left.list().zip(right.list()).map_or(1, |(left, right)| left.pairs_to_compare(right)))?;
         Ok(comparison.holds(left.cmp(right)))
     }
 
@@ -257,22 +255,20 @@ impl Interp {
     }
 
     /// The list, and the places in it that a slice keeps.
-    fn sliced(&mut self, list: &Expr, range: &Range) -> Fallible<(Value, std::ops::Range<u64>)> {
+    fn sliced(&mut self, list: &Expr, range: &Range) -> Fallible<(Value, std::ops::Range<u128>)> {
         let value = self.eval(list)?;
-        let (len, start) = (value.require_list(list.span)?.len(), self.int(&range.start)?);
+        let len = value.require_list(list.span)?.len();
+        let start = self.int(&range.start)?;
         let end = range.end.as_ref().map(|end| self.int(end)).transpose()?;
         Ok((value, slice_places(len, start, end, range.inclusive)))
     }
 
     fn slice(&mut self, list: &Expr, range: &Range) -> Fallible<Value> {
         let (value, places) = self.sliced(list, range)?;
-        let len = places.end - places.start;
         Ok(match value.require_list(list.span)? {
-            ListRef::Range(range) => {
-                Value::Range(Rc::new(Progression { first: range.get(places.start), len, ..*range }))
-            }
+            ListRef::Range(range) => Value::Range(Rc::new(range.slice(places))),
             ListRef::Stored(items) => {
-                self.make_room(len.into(), size_of::<Value>())?;
+                self.make_room(places.end - places.start, size_of::<Value>())?;
                 Value::List(items[places.start as usize..places.end as usize].into())
             }
         })
@@ -281,11 +277,11 @@ impl Interp {
 
 /// The places that a slice keeps of a list. Negative bounds count from the end, and both are cut to fit.
 #[inline]
-pub(super) fn slice_places(len: u64, start: i64, end: Option<i64>, inclusive: bool) -> std::ops::Range<u64> {
-    let len = i128::from(len);
+pub(super) fn slice_places(len: u128, start: i64, end: Option<i64>, inclusive: bool) -> std::ops::Range<u128> {
+    let len = len as i128;
     let place = |bound: i64| if bound < 0 { len + i128::from(bound) } else { bound.into() };
     let start = place(start).clamp(0, len);
-    start as u64..end.map_or(len, |end| place(end) + i128::from(inclusive)).clamp(start, len) as u64
+    start as u128..end.map_or(len, |end| place(end) + i128::from(inclusive)).clamp(start, len) as u128
 }
 
 pub(super) fn require_comparable(left: &Value, right: &Value, span: Span) -> Fallible<()> {

@@ -8,8 +8,8 @@ pub(super) enum EvalFault {
     SelfOutsideGame,
     NegativeCopies(i64),
     StepBelowOne(i64),
-    NoSuchIndex { index: i64, len: u64 },
-    PatternLength { parts: usize, len: u64 },
+    NoSuchIndex { index: i64, len: u128 },
+    PatternLength { parts: usize, len: u128 },
     ListAsHeap,
 
     CoordsOfSum,

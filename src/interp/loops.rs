@@ -41,9 +41,9 @@ impl Interp {
             && written.end.is_some()
             && let Ok(range) = self.progression(written)?
         {
-            for index in 0..range.len {
+            for member in range.members() {
                 self.budget.spend(1)?;
-                self.set_number(*slot, range.get(index));
+                self.set_number(*slot, member);
                 proceed!(self.each_binding(inner, body));
             }
             return GO_ON;
@@ -65,7 +65,7 @@ impl Interp {
 
     fn take_apart(&mut self, parts: &[Pattern], value: &Value, span: Span) -> Fallible<()> {
         let list = value.require_list(span)?;
-        if list.len() != parts.len() as u64 {
+        if list.len() != parts.len() as u128 {
             return Err(EvalFault::PatternLength { parts: parts.len(), len: list.len() }.at(span));
         }
         parts.iter().zip(list.iter()).try_for_each(|(part, item)| self.bind(part, item))
@@ -80,9 +80,9 @@ impl Interp {
     ) -> Fallible<Flow> {
         let value = self.eval(list)?;
         let items = value.require_list(list.span)?;
-        for index in 0..items.len() {
+        for item in items.iter() {
             self.budget.spend(1)?;
-            proceed!(visit(self, items.get(index)));
+            proceed!(visit(self, item));
         }
         GO_ON
     }
@@ -135,7 +135,7 @@ impl Interp {
             let value = self.eval(list)?;
             let stored = value.require_list(list.span)?;
             // The vector is copied once more when it becomes a value.
-            self.make_room(stored.len().into(), 2 * size_of::<Value>())?;
+            self.make_room(stored.len(), 2 * size_of::<Value>())?;
             return Ok(stored.iter().collect());
         }
         self.for_all(list, |interp, item| {

@@ -219,7 +219,7 @@ impl Interp {
             sum.keys.push(heaps.int(span)?);
             return self.close(game, sum, span);
         };
-        self.budget().require(list.len().into(), Position::BYTES_PER_TERM)?;
+        self.budget().require(list.len(), Position::BYTES_PER_TERM)?;
         sum.reserve(list.len() as usize);
         list.iter().try_for_each(|heap| {
             self.budget.spend(1)?;
@@ -229,7 +229,7 @@ impl Interp {
     }
 
     fn encode_list(&mut self, list: ListRef, kind: CoordinateKind, key: &mut Vec<i64>, span: Span) -> Fallible<()> {
-        self.make_room(list.len().into(), size_of::<i64>())?;
+        self.make_room(list.len(), size_of::<i64>())?;
         let start = key.len();
         list.iter().try_for_each(|item| self.encode(&item, key, span))?;
         if kind != CoordinateKind::Multiset {

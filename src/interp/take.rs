@@ -51,9 +51,9 @@ impl Interp {
 
     fn each_in_range(&mut self, range: &Progression, bounds: RangeInclusive<i64>, visit: Visit) -> Fallible<Flow> {
         let range = range.within(*bounds.start(), *bounds.end());
-        for index in 0..range.len {
+        for member in range.members() {
             self.budget.spend(1)?;
-            proceed!(visit(self, range.get(index)));
+            proceed!(visit(self, member));
         }
         GO_ON
     }

@@ -155,7 +155,7 @@ impl Interp {
             Some(end) => Some(self.unboxed_number(end)?),
             None => None,
         };
-        let places = super::eval::slice_places(items.len() as u64, start, end, range.inclusive);
+        let places = super::eval::slice_places(items.len() as u128, start, end, range.inclusive);
         Some(&items[places.start as usize..places.end as usize])
     }
 
@@ -184,7 +184,7 @@ impl Interp {
         let start = out.len();
         self.unboxed_list(&arguments[0], out)?;
         let len = out.len() - start;
-        let indexed = || Some(start + numbers::place(self.unboxed_number(&arguments[1])?, len as u64)? as usize);
+        let indexed = || Some(start + numbers::place(self.unboxed_number(&arguments[1])?, len as u128)? as usize);
         match function {
             ListFunction::Replace => out[indexed()?] = self.unboxed_number(&arguments[2])?,
             ListFunction::Remove => drop(out.remove(indexed()?)),

@@ -5,8 +5,9 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use super::Position;
 use super::faults::ValueFault;
+use super::progression::indices;
+use super::{Position, Progression};
 use crate::base::problem::{Fallible, Fault, Problem, Span};
 use crate::base::sequence::Sequence;
 use crate::ir::faults::Misuse;
@@ -15,7 +16,7 @@ use crate::ir::kinds::Kinds;
 use crate::syntax::MAX_NESTING;
 
 /// A longer range is shown by its ends, and hashed by its first members.
-const LONG_RANGE: u64 = 1000;
+const LONG_RANGE: u128 = 1000;
 
 #[derive(Debug, Clone)]
 pub(crate) enum Value {
@@ -30,42 +31,6 @@ pub(crate) enum Value {
     Unset,
 }
 
-/// The step is 1 or more, and every member fits in 64 bits.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Progression {
-    pub first: i64,
-    pub step: i64,
-    pub len: u64,
-}
-
-impl Progression {
-    /// The members from `first` that are at most `last`.
-    #[inline]
-    pub(crate) fn through(first: i64, last: i64, step: i64) -> Self {
-        let span = last.abs_diff(first);
-        let steps = if step == 1 { span } else { span / step as u64 };
-        Self { first, step, len: if last < first { 0 } else { steps.saturating_add(1) } }
-    }
-
-    #[inline]
-    pub(crate) fn get(&self, index: u64) -> i64 {
-        self.first.wrapping_add((index as i64).wrapping_mul(self.step))
-    }
-
-    pub(crate) fn last(&self) -> Option<i64> {
-        self.len.checked_sub(1).map(|index| self.get(index))
-    }
-
-    /// The members from `low` to `high`.
-    pub(crate) fn within(&self, low: i64, high: i64) -> Self {
-        let skipped = if low > self.first { low.abs_diff(self.first).div_ceil(self.step as u64) } else { 0 };
-        match self.last().filter(|_| skipped < self.len) {
-            Some(last) => Self::through(self.get(skipped), last.min(high), self.step),
-            None => Self { len: 0, ..*self },
-        }
-    }
-}
-
 /// A stored list or a range.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum ListRef<'a> {
@@ -75,9 +40,9 @@ pub(crate) enum ListRef<'a> {
 
 impl<'a> ListRef<'a> {
     #[inline]
-    pub(crate) fn len(self) -> u64 {
+    pub(crate) fn len(self) -> u128 {
         match self {
-            Self::Stored(items) => items.len() as u64,
+            Self::Stored(items) => items.len() as u128,
             Self::Range(range) => range.len,
         }
     }
@@ -90,8 +55,14 @@ impl<'a> ListRef<'a> {
         }
     }
 
-    pub(crate) fn iter(self) -> impl DoubleEndedIterator<Item = Value> + Clone + 'a {
-        (0..self.len()).map(move |index| self.get(index))
+    #[inline]
+    pub(crate) fn iter(self) -> impl Iterator<Item = Value> + Clone + 'a {
+        indices(self.len()).map(move |index| self.get(index))
+    }
+
+    /// The most pairs of elements that comparing the two looks at.
+    pub(crate) fn pairs_to_compare(self, other: Self) -> u64 {
+        if matches!((self, other), (Self::Range(_), Self::Range(_))) { 2 } else { self.len().min(other.len()) as u64 }
     }
 
     fn compare(self, other: Self) -> Ordering {
@@ -213,7 +184,7 @@ impl Hash for Value {
             (Self::Sequence(sequence), _) => sequence.hash(state),
             (Self::Position(position), _) => position.hash(state),
             (_, Some(list)) => {
-                list.len().hash(state);
+                (list.len() as u64).hash(state);
                 list.iter().take(LONG_RANGE as usize).for_each(|item| item.hash(state));
             }
             (_, None) => {}
@@ -228,8 +199,8 @@ impl fmt::Display for Value {
             Self::Bool(truth) => write!(formatter, "{truth}"),
             Self::Sequence(sequence) => write!(formatter, "{sequence}"),
             Self::Position(position) => write!(formatter, "{position}"),
-            Self::Range(range) if range.len > LONG_RANGE => {
-                write!(formatter, "{}..={}", range.first, range.get(range.len - 1))?;
+            Self::Range(range) if let Some(last) = range.last().filter(|_| range.len > LONG_RANGE) => {
+                write!(formatter, "{}..={last}", range.first)?;
                 if range.step == 1 { Ok(()) } else { write!(formatter, " step {}", range.step) }
             }
             _ => write!(formatter, "[{}]", Commas(self.list().into_iter().flat_map(ListRef::iter))),
@@ -246,5 +217,18 @@ impl<I: Iterator<Item: fmt::Display> + Clone> fmt::Display for Commas<I> {
             .clone()
             .enumerate()
             .try_for_each(|(place, item)| write!(formatter, "{}{item}", if place == 0 { "" } else { ", " }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_comparison_is_charged_only_for_the_pairs_that_it_can_meet() {
+        let long = ListRef::Range(&Progression::through(0, i64::MAX, 1));
+        let short = ListRef::Stored(&[Value::Int(0), Value::Int(1), Value::Int(2)]);
+        assert_eq!(long.pairs_to_compare(long), 2);
+        assert_eq!(long.pairs_to_compare(short), 3);
     }
 }

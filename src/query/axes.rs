@@ -62,7 +62,7 @@ impl<'a> Axes<'a> {
 
     /// With the blanks. It saturates.
     pub(crate) fn cell_count(&self) -> u128 {
-        self.axes.iter().fold(1, |count, axis| count.saturating_mul(axis.members.len().into()))
+        self.axes.iter().fold(1, |count, axis| count.saturating_mul(axis.members.count()))
     }
 
     pub(crate) fn one_game(&self, interp: &mut Interp) -> Fallible<Option<OneGame>> {

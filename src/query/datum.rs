@@ -9,7 +9,7 @@ use crate::ir::Query;
 use crate::position::Value;
 
 /// A longer range is given by its ends.
-const LONGEST_RANGE_LISTED: u64 = 1 << 26;
+const LONGEST_RANGE_LISTED: u128 = 1 << 26;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Datum {
@@ -31,8 +31,8 @@ impl Datum {
             Value::Bool(truth) => Self::Bool(*truth),
             Value::Range(range) if range.len <= LONGEST_RANGE_LISTED => {
                 budget.check()?;
-                budget.require(range.len.into(), size_of::<i64>())?;
-                Self::Numbers((0..range.len).map(|index| range.get(index)).collect())
+                budget.require(range.len, size_of::<i64>())?;
+                Self::Numbers(range.members().collect())
             }
             Value::List(items) => {
                 budget.check()?;

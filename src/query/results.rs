@@ -102,11 +102,16 @@ pub(crate) enum Members {
 }
 
 impl Members {
-    pub(crate) fn len(&self) -> u64 {
+    pub(crate) fn count(&self) -> u128 {
         match self {
             Self::Range(range) => range.len,
-            Self::List(members) => members.len() as u64,
+            Self::List(members) => members.len() as u128,
         }
+    }
+
+    /// The count, for indexing cells. It is exact wherever there was room for the cells.
+    pub(crate) fn len(&self) -> u64 {
+        self.count().try_into().unwrap_or(u64::MAX)
     }
 
     #[inline]

@@ -120,14 +120,7 @@ impl Reader<'_> {
                         .zip(last.ceiling())
                         .map(|(first, last)| Progression::through(first, last, step));
                     if let Some(members) = members.filter(|_| self.unrolls_all || step > 1) {
-                        return self.unroll(
-                            *variable,
-                            (0..members.len).map(|index| members.get(index)),
-                            Some(&last),
-                            rest,
-                            unknowns,
-                            &cases,
-                        );
+                        return self.unroll(*variable, members.members(), Some(&last), rest, unknowns, &cases);
                     }
                     if step > 1 || first.leaves().iter().any(|leaf| leaf.constant.unsigned_abs() > FURTHEST_START) {
                         return None;

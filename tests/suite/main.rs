@@ -22,6 +22,7 @@ mod output;
 mod periods;
 mod play;
 mod queries;
+mod ranges;
 mod recovery;
 mod repl;
 mod shapes;

@@ -132,14 +132,14 @@ impl<'a> Flattener<'a> {
             let members = self.members(list, walk, None)?;
             return self.continued(members, |this, item| this.bound(pattern, item, body));
         };
-        let len = list.list().map_or(u64::MAX, |list| list.len());
-        if walk != Walk::AsSet || len > (MOST_UNROLLED / self.unrolled) as u64 {
+        let len = list.list().map_or(u128::MAX, |list| list.len());
+        if walk != Walk::AsSet || len > (MOST_UNROLLED / self.unrolled) as u128 {
             let as_loop = self.attempt(|this| {
                 let members = this.known_members(&list, None)?;
                 this.continued(members, |this, item| this.bound(pattern, item, body))
             });
             // The body may need the variable to be known, as a game's argument or as a count of heaps.
-            if as_loop.is_ok() || len > MOST_ITEMS as u64 {
+            if as_loop.is_ok() || len > MOST_ITEMS as u128 {
                 return as_loop;
             }
         }

@@ -41,7 +41,7 @@ impl Item {
         match self {
             Self::List(items) => Ok(items.clone()),
             Self::Known(value) if let Some(list) = value.list() => {
-                if list.len() > MOST_ITEMS as u64 {
+                if list.len() > MOST_ITEMS as u128 {
                     Err(TOO_LARGE)
                 } else {
                     Ok(list.iter().map(Self::Known).collect())

@@ -10,7 +10,7 @@ use crate::ir::builtin::{Builtin, ListFunction};
 use crate::ir::{Expr, ExprKind, Pattern, Range};
 use crate::position::Value;
 
-const LONGEST_LIST: u64 = 1 << 22;
+const LONGEST_LIST: u128 = 1 << 22;
 
 /// The members of a list of whole numbers.
 pub(super) fn numbers(list: &Value) -> Flat<Vec<i64>> {

@@ -173,7 +173,7 @@ impl Flattener<'_> {
         let (mut steps, index) = (Vec::new(), self.number(index)?);
         let (term, is_truth) = match (self.item(list, &mut steps)?, index) {
             (Item::List(items), Term::Const(index)) => {
-                let place = crate::base::numbers::place(index, items.len() as u64).map(|place| place as usize);
+                let place = crate::base::numbers::place(index, items.len() as u128).map(|place| place as usize);
                 scalar_of(place.and_then(|place| items.get(place)).ok_or(NOT_NUMBERS)?)?
             }
             (Item::Known(Value::List(items)), index) if items.iter().all(|item| matches!(item, Value::Bool(_))) => {

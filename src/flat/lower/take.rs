@@ -143,7 +143,7 @@ impl Flattener<'_> {
     fn take_and_break(&mut self, take: &Take, counts: &Expr, sizes: Sizes) -> Branches<Target> {
         let counts = self.constant(counts)?.ok_or("its count of heaps varies")?;
         let is_endless = matches!(counts, Value::Sequence(_))
-            || counts.list().is_some_and(|list| list.len() > 2 * MOST_HEAPS as u64);
+            || counts.list().is_some_and(|list| list.len() > 2 * MOST_HEAPS as u128);
         let listed = if is_endless { None } else { Some(counts_in(&counts, MOST_HEAPS)?) };
         let few = listed.filter(|counts| counts.iter().all(|&count| count <= MOST_HEAPS));
         if few.is_none() && sizes != Sizes::Equal {

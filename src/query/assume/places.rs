@@ -94,7 +94,7 @@ impl Sightings {
 
 fn element(items: &[Value], indices: &[usize]) -> Option<Value> {
     let inner = |outer: Value, &index: &usize| {
-        outer.list().filter(|list| (index as u64) < list.len()).map(|list| list.get(index as u64))
+        outer.list().filter(|list| (index as u128) < list.len()).map(|list| list.get(index as u64))
     };
     indices[1..].iter().try_fold(items.get(indices[0])?.clone(), inner)
 }

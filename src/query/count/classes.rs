@@ -20,7 +20,7 @@ const FEW_CELLS: u128 = 1 << 20;
 /// Members of an axis that each stand for `weight` of the written ones.
 struct Group {
     members: Members,
-    weight: u64,
+    weight: u128,
 }
 
 pub(super) struct Classes<'a> {
@@ -45,7 +45,7 @@ impl<'a> Classes<'a> {
             }
             groups.push(shortened.unwrap_or_else(|| vec![Group { members: axis.members.clone(), weight: 1 }]));
         }
-        let length = |groups: &Vec<Group>| groups.iter().map(|group| u128::from(group.members.len())).sum();
+        let length = |groups: &Vec<Group>| groups.iter().map(|group| group.members.count()).sum();
         if worker.interp.budget().require(groups.iter().map(length).fold(1, u128::saturating_mul), 1).is_err() {
             return Err(Problem::new(ErrorKind::Limit, "there are too many cells to count within the memory limit")
                 .label("no short proven period without saltus covers these")
@@ -91,13 +91,12 @@ fn by_period(heaps: Progression, period: &Period) -> Fallible<Option<Vec<Group>>
         return Ok(None);
     };
     let (early, late) = (heaps.within(0, start - 1), heaps.within(start, i64::MAX));
-    let classes = (length / numbers::gcd(length, heaps.step)?) as u64;
+    let classes = (length / numbers::gcd(length, heaps.step)?) as u128;
     if classes >= late.len {
         return Ok(None);
     }
     let lowered = Progression { first: start + (late.first - start) % length, ..late };
-    let members =
-        |from: u64, to: u64| Members::Range(Progression { first: lowered.get(from), len: to - from, ..lowered });
+    let members = |from, to| Members::Range(lowered.slice(from..to));
     let (turns, extra) = (late.len / classes, late.len % classes);
     let groups = [(Members::Range(early), 1), (members(0, extra), turns + 1), (members(extra, classes), turns)];
     let groups = groups.into_iter().map(|(members, weight)| Group { members, weight });

@@ -40,7 +40,7 @@ impl Session {
     /// runs. It has only this entry's queries and warnings.
     pub fn accept(&mut self, source: Source) -> Result<&Program, Error> {
         let mut written = self.program.definitions();
-        let entered = written.parse(source, parse_entry)?;
+        let entered = written.parse_statements(source, parse_entry)?;
         let replaced: HashSet<&str> = entered.iter().filter_map(defined_name).collect();
         written.statements.retain(|statement| defined_name(statement).is_none_or(|name| !replaced.contains(name)));
         written.settings.retain(|setting| !replaced.contains(setting.name.text.as_str()));

@@ -83,7 +83,7 @@ impl Loader {
     pub fn load(self) -> Result<Program, Error> {
         let mut written = Written { up_to: self.up_to, ..Written::default() };
         for (source, keeps_queries) in self.sources {
-            let statements = written.parse(source, syntax::parse_program)?;
+            let statements = written.parse_statements(source, syntax::parse_program)?;
             written.statements.extend(
                 statements.into_iter().filter(|statement| keeps_queries || !matches!(statement, Statement::Query(_))),
             );

@@ -9,8 +9,8 @@ use crate::base::problem::Fallible;
 use crate::base::stack::with_room;
 use crate::check::{self, Input, Setting, Uses};
 use crate::ir::{GameId, Layout, Module};
-use crate::syntax::Source;
 use crate::syntax::ast::Statement;
+use crate::syntax::{self, Source};
 
 /// Definitions and queries that have been parsed and checked. Clones are cheap, and can go to other threads.
 #[derive(Clone)]
@@ -44,6 +44,18 @@ impl Written {
         let parsed = parser(&source, self.sources.len() as u32);
         self.sources.push(source);
         parsed.map_err(|problem| Error::new(problem, &self.sources))
+    }
+
+    /// The same for a source of statements, each of which may have an error of its own.
+    pub(super) fn parse_statements(
+        &mut self,
+        source: Source,
+        parser: fn(&Source, u32) -> Fallible<Vec<Statement>>,
+    ) -> Result<Vec<Statement>, Error> {
+        let index = self.sources.len() as u32;
+        let parsed = parser(&source, index).map_err(|first| syntax::every_error(&source, index, first));
+        self.sources.push(source);
+        parsed.map_err(|problems| Error::first_of(problems, &self.sources))
     }
 }
 

@@ -72,7 +72,7 @@ impl Error {
         self.words.hint.as_deref()
     }
 
-    /// The further errors of a program that did not pass its checks, in the order of their places. This one is the first.
+    /// The further errors of a program that did not load, in the order of their places. This one is the first.
     ///
     /// ```
     /// let error = sgl::Program::parse("print a + b").unwrap_err();

@@ -5,6 +5,8 @@ use crate::base::problem::Span;
 pub(super) struct Tidied {
     pub text: String,
     source: u32,
+    /// Where in the source the original text starts.
+    base: u32,
     /// Pairs of offsets, here and in the source, from which the two run in step.
     anchors: Vec<(u32, u32)>,
 }
@@ -38,7 +40,7 @@ enum Inside {
 
 impl Tidied {
     pub(super) fn new(original: &str, source: u32) -> Self {
-        let mut tidied = Self { text: String::with_capacity(original.len()), source, anchors: vec![(0, 0)] };
+        let mut tidied = Self { text: String::with_capacity(original.len()), source, base: 0, anchors: vec![(0, 0)] };
         let mut inside = Inside::Code;
         for (offset, character) in original.char_indices() {
             let (kept, next) = match (inside, plain(character)) {
@@ -66,6 +68,11 @@ impl Tidied {
         tidied
     }
 
+    /// For a text that is only a part of its source.
+    pub(super) fn found_at(self, offset: usize) -> Self {
+        Self { base: offset as u32, ..self }
+    }
+
     fn original(&self, offset: usize) -> u32 {
         let offset = offset as u32;
         let (here, there) = match self.anchors.last() {
@@ -91,6 +98,6 @@ impl Tidied {
     pub(super) fn span(&self, start: usize, end: usize) -> Span {
         let end_there = self.original_end(end);
         let start = if start == end { end_there } else { self.original(start) };
-        Span { source: self.source, start, end: end_there.max(start) }
+        Span { source: self.source, start: self.base + start, end: self.base + end_there.max(start) }
     }
 }

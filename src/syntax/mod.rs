@@ -8,6 +8,7 @@ mod layout;
 mod literal;
 mod mistakes;
 pub(crate) mod number_file;
+mod recovery;
 mod source;
 mod statement;
 mod tokens;
@@ -20,6 +21,7 @@ use crate::base::stack::with_room;
 use characters::Tidied;
 use grammar::{Grammar, Rule};
 pub(crate) use layout::is_unfinished;
+pub(crate) use recovery::every_error;
 pub use source::Source;
 
 mod grammar {
@@ -62,7 +64,14 @@ fn parse<T>(
     build: impl FnOnce(&Builder, Vec<Pair>) -> Fallible<T>,
 ) -> Fallible<T> {
     source.check_size()?;
-    let mut tidied = Tidied::new(source.text(), index);
+    parse_tidied(Tidied::new(source.text(), index), rule, build)
+}
+
+fn parse_tidied<T>(
+    mut tidied: Tidied,
+    rule: Rule,
+    build: impl FnOnce(&Builder, Vec<Pair>) -> Fallible<T>,
+) -> Fallible<T> {
     layout::join_lines(&mut tidied)?;
     with_room(|| match Grammar::parse(rule, &tidied.text) {
         Ok(pairs) => build(&Builder { tidied: &tidied, depth: 0.into() }, pairs.collect()),

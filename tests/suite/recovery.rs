@@ -1,4 +1,4 @@
-//! The checker goes on after an error, and reports each mistake once.
+//! Loading goes on after an error, and reports each mistake once.
 
 use sgl::{Loader, Program, Source};
 
@@ -53,6 +53,20 @@ fn a_clause_that_failed_still_binds_its_variables() {
     assert_marks("print [x + y + z for x in @oops for y in @5 with z = @w]");
     assert_marks("take a, b for @(a, b) in 1..=3");
     assert_marks("fn f(n) = a + b with (a, b) = @oops");
+}
+
+#[test]
+fn each_top_level_statement_may_have_a_syntax_error() {
+    assert_marks(
+        "@tabel main # 石\nprint 2 @^ 3\nlet a =\n  count + 1\ngame g {\n  take 1 @2\n  take 3\n}\nprint @9z, oops",
+    );
+    assert_marks("print 1 @1\nprint 1,\n  k\n  for k in 1..9 step\n  two\nprint 2 @2");
+}
+
+#[test]
+fn an_unmatched_bracket_is_the_only_error() {
+    assert_marks("game g\n  take 1\n@}\nprint 1 1");
+    assert_marks("print @(1\nprint 2 2");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::Error;
 use crate::base::problem::{ErrorKind, Fallible, Problem};
 use crate::interp::Interp;
 use crate::ir::Ask;
-use crate::position::{self, Keep};
+use crate::position::{self, Keep, Rules};
 
 /// A heap of 1e18 has more moves than can be tried.
 const MOST_MOVES_TRIED: usize = 10_000_000;
@@ -36,10 +36,8 @@ impl Session {
             let interp = &mut worker.interp;
             interp.require_exists(from)?;
             interp.require_exists(to)?;
-            for (part, _) in from.terms() {
-                if interp.wins_at_once(part)? {
-                    return Ok(None);
-                }
+            if interp.is_won_at_once(from)? {
+                return Ok(None);
             }
             let (goal, mut seen) = (live_parts(interp, to)?, HashSet::new());
             for (term, (part, _)) in from.terms().enumerate().filter(|(_, (part, _))| seen.insert(*part)) {

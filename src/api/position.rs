@@ -8,7 +8,7 @@ use crate::Error;
 use crate::base::problem::{ErrorKind, Fallible, Problem, counted};
 use crate::interp::World;
 use crate::ir::{Ask, Expr, ExprKind, Layout};
-use crate::position::{self, Instance, Value};
+use crate::position::{self, Instance, Rules, Value};
 use crate::query::Worker;
 use crate::syntax::{Source, ast};
 

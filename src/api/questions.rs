@@ -8,8 +8,8 @@ use crate::engine::{Grundy, Period};
 use crate::ir::Ask;
 
 use crate::base::problem::Fallible;
-use crate::position::{self, Keep};
-use crate::query::results::{Answer, Cell};
+use crate::position::{self, Keep, Rules};
+use crate::query::results::Answer;
 use crate::query::wording::wording;
 use crate::query::{Worker, solve, table};
 use crate::syntax::{Source, ast};
@@ -50,12 +50,12 @@ impl Move {
 impl Session {
     /// The Sprague-Grundy value.
     pub fn value(&mut self, position: &Position) -> Result<Grundy, Error> {
-        self.work(|worker| worker.engine.borrow_mut().value(position.sum_for(worker)?))
+        self.work(|worker| worker.value(position.sum_for(worker)?, false))
     }
 
     /// The value under the rule that whoever cannot move wins. The player to move loses exactly when it is 0.
     pub fn misere_value(&mut self, position: &Position) -> Result<u64, Error> {
-        self.work(|worker| worker.engine.borrow_mut().misere_value(position.sum_for(worker)?))
+        self.work(|worker| worker.engine.borrow_mut().misere().value(position.sum_for(worker)?))
     }
 
     /// Up to `limit` distinct moves, by part as written and then by result. A position that is won at once has none.
@@ -75,10 +75,8 @@ impl Session {
             let sum = position.sum_for(worker)?;
             worker.interp.require_exists(sum)?;
             let (mut moves, mut seen) = (Vec::new(), HashSet::new());
-            for (part, _) in sum.terms() {
-                if worker.interp.wins_at_once(part)? {
-                    return Ok(moves);
-                }
+            if worker.interp.is_won_at_once(sum)? {
+                return Ok(moves);
             }
             for (term, (part, _)) in sum.terms().enumerate().filter(|(_, (part, _))| seen.insert(*part)) {
                 let (room, mut results) = (limit - moves.len(), BTreeSet::new());
@@ -102,10 +100,9 @@ impl Session {
     /// The options of a heap that is too large to tabulate are searched only for a moment, so some may be missing.
     pub fn winning_moves(&mut self, position: &Position, misere: bool, limit: usize) -> Result<Vec<Move>, Error> {
         self.work(|worker| {
-            let (sum, mut engine) = (position.sum_for(worker)?, worker.engine.borrow_mut());
+            let sum = position.sum_for(worker)?;
             worker.interp.require_exists(sum)?;
-            let found =
-                if misere { engine.misere_winning_moves(sum, limit) } else { engine.winning_moves(sum, limit) }?;
+            let found = worker.winning_moves(sum, misere, limit)?;
             found.moves.into_iter().map(|found| Move::new(worker, sum, found.term, found.to)).collect()
         })
     }
@@ -134,7 +131,7 @@ impl Session {
                 let Ask::Table(cells) = &query.ask else { unreachable!("the query is a `table`") };
                 let cells = table::table(worker, query, cells)?.cells;
                 worker.interp.budget().require(cells.len() as u128, size_of::<Option<Grundy>>())?;
-                Ok(cells.iter().map(value_in).collect())
+                Ok(cells.iter().collect())
             },
         )
     }
@@ -160,14 +157,5 @@ impl Session {
                 Ok(worker.engine.borrow_mut().period(&game, last.min(i64::MAX as u64), false)?.found)
             },
         )
-    }
-}
-
-fn value_in(cell: Cell) -> Option<Grundy> {
-    match cell {
-        Cell::Number(number) => Some(Grundy::Number(number)),
-        Cell::Blank => None,
-        Cell::Win => Some(Grundy::Win),
-        Cell::Infinite(set) => Some(Grundy::Infinite(set.to_vec())),
     }
 }

@@ -129,7 +129,7 @@ impl Session {
             .budget()
             .check()
             .map_err(Problem::from)
-            .and_then(|()| with_room(|| work(&mut self.runner.exact())));
+            .and_then(|()| with_room(|| work(&mut self.runner.exact().worker())));
         result.map_err(|problem| Error::new(problem, self.program.sources()))
     }
 
@@ -146,7 +146,7 @@ impl Session {
         written.statements.push(query);
         let program = Program::check_extended(written)?;
         let query = &program.module().queries[0];
-        let result = with_room(|| self.runner.exact().in_frame(query.frame, |worker| work(worker, query)));
+        let result = with_room(|| self.runner.exact().worker().in_frame(query.frame, |worker| work(worker, query)));
         result.map_err(|problem| Error::new(problem.at(query.span), program.sources()))
     }
 }

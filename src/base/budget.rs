@@ -137,11 +137,6 @@ impl Budget {
         Self { state: self.state.clone(), work: Work::new() }
     }
 
-    pub(crate) fn briefly(&self, time: Duration) -> Self {
-        let limits = Limits { timeout: Some(time), ..Limits::default() };
-        Self { state: State::new(Some(self.state.clone()), limits), work: self.work.clone() }
-    }
-
     /// Asks the run to stop. It ends soon after, with an error.
     pub fn cancel(&self) {
         self.state.cancelled.store(true, Relaxed);

@@ -88,6 +88,10 @@ impl Problem {
         &self.0
     }
 
+    pub(crate) fn is_out_of_memory(&self) -> bool {
+        matches!(self.0.stop, Some(Stop::Memory { .. }))
+    }
+
     /// Whether the budget ran out, which must end the run even where other failures are put off.
     pub(crate) fn is_stop(&self) -> bool {
         matches!(self.0.kind, ErrorKind::Limit | ErrorKind::Cancelled)

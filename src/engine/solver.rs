@@ -1,65 +1,60 @@
 //! The built-ins that ask the engine.
 
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::common::EngineFault;
+use super::value::all_moves;
 use super::{Engine, Grundy, Winner};
-use crate::base::problem::{Fallible, Problem};
+use crate::base::problem::Fallible;
 use crate::interp::Solver;
 use crate::ir::builtin::Question;
-use crate::position::{Part, Position, Value};
+use crate::position::{Part, Position, Provenance, Traced, Value};
+
+/// A longer sum is not spelled out in an error.
+const MOST_TERMS_NAMED: usize = 4;
 
 impl Solver for Engine {
     #[inline]
-    fn answer(&mut self, question: Question, position: &Position) -> Fallible<Value> {
-        if matches!(question, Question::Sg | Question::Wins)
-            && let Some(number) = self.ready_sum(position)
-        {
-            let is_sg = matches!(question, Question::Sg);
-            return Ok(if is_sg { Value::Int(number as i64) } else { Value::Bool(number != 0) });
+    fn answer(&mut self, question: Question, position: &Position) -> Fallible<Traced<Value>> {
+        match question {
+            Question::Sg if let Some(sum) = self.known.ready_sum(position) => Ok(sum.map(|sum| Value::Int(sum as i64))),
+            Question::Wins if let Some(sum) = self.known.ready_sum(position) => {
+                Ok(sum.map(|sum| Value::Bool(sum != 0)))
+            }
+            _ => work_out(self, question, position),
         }
-        self.work_out_answer(question, position)
     }
 
     fn ready(&mut self, part: Part) -> Option<u64> {
         // The caller skips the part's arguments, which may rest on an assumption too.
-        if self.games.oracle.is_some() { None } else { self.games.request(part) }
-    }
-
-    fn assumed_uses(&self) -> u64 {
-        self.games.assumed_uses
-    }
-
-    fn note_assumed(&mut self) {
-        self.games.assumed_uses += 1;
+        if self.known.has_assumptions() { None } else { Some(self.known.ready(part)?.value) }
     }
 }
 
-impl Engine {
-    #[inline(never)]
-    fn work_out_answer(&mut self, question: Question, position: &Position) -> Fallible<Value> {
-        Ok(match question {
-            Question::Sg => match self.value(position)? {
-                Grundy::Number(number) => Value::Int(number as i64),
-                value => return Err(no_number(position, &value)),
-            },
-            Question::Wins => Value::Bool(self.value(position)?.winner() == Winner::First),
-            Question::Draws => Value::Bool(self.value(position)?.winner() == Winner::Draw),
-            Question::MisereSg | Question::MisereWins => {
-                self.interp.require_exists(position)?;
-                let value = self.misere_value(position)?;
-                if matches!(question, Question::MisereSg) { Value::Int(value as i64) } else { Value::Bool(value != 0) }
-            }
-            Question::Moves => self.all_moves(position)?,
-            Question::WinningMoves => self.all_winning_moves(position)?,
-            Question::WinningWays => Value::Int(self.winning_ways(position)?),
-        })
-    }
+#[inline(never)]
+fn work_out(engine: &mut Engine, question: Question, position: &Position) -> Fallible<Traced<Value>> {
+    let computed = |value| Provenance::Computed.of(value);
+    Ok(match question {
+        Question::Sg => {
+            let Traced { value, provenance } = engine.values().value(position)?;
+            let Grundy::Number(number) = value else {
+                let position =
+                    if position.len() <= MOST_TERMS_NAMED { position.to_string() } else { "this sum".into() };
+                return Err(EngineFault::NoNumber { position, value }.into());
+            };
+            provenance.of(Value::Int(number as i64))
+        }
+        Question::Wins => engine.values().value(position)?.map(|value| Value::Bool(value.winner() == Winner::First)),
+        Question::Draws => engine.values().value(position)?.map(|value| Value::Bool(value.winner() == Winner::Draw)),
+        Question::MisereSg => computed(Value::Int(engine.misere().value(position)? as i64)),
+        Question::MisereWins => computed(Value::Bool(engine.misere().value(position)? != 0)),
+        Question::Moves => computed(as_list(all_moves(position, &mut engine.interp, &engine.context.budget)?)),
+        Question::WinningMoves => engine.moves().all(position)?.map(as_list),
+        Question::WinningWays => engine.moves().ways(position)?.map(Value::Int),
+    })
 }
 
-#[cold]
-fn no_number(position: &Position, value: &Grundy) -> Problem {
-    let subject = if position.len() <= 4 { position.to_string() } else { "this sum".to_owned() };
-    let hint = match value {
-        Grundy::Win => "the player to move there wins at once; ask `wins(...)` instead",
-        _ => "play there can go on for ever; ask `wins(...)` or `draws(...)` instead",
-    };
-    Problem::runtime(format!("{subject} has the value {value}, which is not a number")).hint(hint)
+fn as_list(sums: BTreeSet<Position>) -> Value {
+    Value::List(sums.into_iter().map(|sum| Value::Position(Rc::new(sum))).collect())
 }

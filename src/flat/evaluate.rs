@@ -6,6 +6,7 @@ use super::{FlatGame, Fold, Outside, Source, Step, Term};
 use crate::base::budget::Budget;
 use crate::base::numbers;
 use crate::base::operations::Operator;
+use crate::base::problem::Fallible;
 use crate::base::sequence::Sequence;
 use crate::base::sieve::Sieve;
 use crate::interp::Interp;
@@ -24,6 +25,30 @@ pub(crate) struct Evaluator {
     outside: Vec<Outside>,
     sieve: Sieve,
     budget: Budget,
+}
+
+/// A copy starts without the results that this one remembers.
+impl Clone for Evaluator {
+    fn clone(&self) -> Self {
+        Self {
+            variables: self.variables.clone(),
+            interp: Interp::new(self.interp.world().clone(), &self.budget),
+            outside: self.outside.clone(),
+            sieve: Sieve::default(),
+            budget: self.budget.clone(),
+        }
+    }
+}
+
+impl Outside {
+    /// A truth value is given as 1 or 0, and a result of the wrong kind as `None`.
+    pub(crate) fn call(self, interp: &mut Interp, arguments: &[i64]) -> Fallible<Option<i64>> {
+        Ok(match interp.call(self.function, arguments.iter().copied().map(Value::Int).collect())? {
+            Value::Int(number) if !self.gives_truth => Some(number),
+            Value::Bool(truth) if self.gives_truth => Some(truth.into()),
+            _ => None,
+        })
+    }
 }
 
 impl Evaluator {
@@ -95,14 +120,9 @@ impl Evaluator {
             Term::InSequence(sequence, number) => Some(sequence.contains(self.term(number)?).into()),
             Term::Fold(fold, steps, item) => self.fold(*fold, steps, item),
             Term::Outside(outside, arguments) => {
-                let Outside { function, gives_truth } = self.outside[*outside];
-                let arguments =
-                    arguments.iter().map(|argument| self.term(argument).map(Value::Int)).collect::<Option<_>>()?;
-                match self.interp.call(function, arguments).ok()? {
-                    Value::Int(number) if !gives_truth => Some(number),
-                    Value::Bool(truth) if gives_truth => Some(truth.into()),
-                    _ => None,
-                }
+                let arguments: Vec<i64> =
+                    arguments.iter().map(|argument| self.term(argument)).collect::<Option<_>>()?;
+                self.outside[*outside].call(&mut self.interp, &arguments).ok()?
             }
             _ => self.term(term),
         }

@@ -11,15 +11,7 @@
 //!
 //! The OR of several words shows by its top bit whether all are values, and the OR of marks shows each kind among them.
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Cell {
-    /// A grid gives up a cell whose value is [`VALUE_LIMIT`] or more.
-    Value(u32),
-    /// `where` is false.
-    Absent,
-    /// `win if` holds.
-    Win,
-}
+use crate::position::Cell;
 
 /// A power of two, so that the xor of values is below it too. A cell needs this many options to reach it.
 pub(crate) const VALUE_LIMIT: u32 = 1 << 22;
@@ -37,8 +29,8 @@ pub(crate) const GIVEN_UP: u32 = UNKNOWN | 16;
 
 pub(crate) fn encode(cell: Cell) -> u32 {
     match cell {
-        Cell::Value(value @ ..VALUE_LIMIT) => value,
-        Cell::Value(_) => GIVEN_UP,
+        Cell::Number(value) if value < VALUE_LIMIT.into() => value as u32,
+        Cell::Number(_) => GIVEN_UP,
         Cell::Absent => ABSENT,
         Cell::Win => WIN,
     }
@@ -47,7 +39,7 @@ pub(crate) fn encode(cell: Cell) -> u32 {
 #[inline]
 pub(crate) fn decode(word: u32) -> Option<Cell> {
     match word {
-        ..VALUE_LIMIT => Some(Cell::Value(word)),
+        ..VALUE_LIMIT => Some(Cell::Number(word.into())),
         ABSENT => Some(Cell::Absent),
         WIN => Some(Cell::Win),
         _ => None,
@@ -56,6 +48,9 @@ pub(crate) fn decode(word: u32) -> Option<Cell> {
 
 /// No side of a box of words is longer.
 pub(crate) const LONGEST_SIDE: i64 = 1 << 32;
+
+/// How much of an [`Evaluation`]'s work makes one step of the budget.
+pub(crate) const WORK_PER_STEP: u64 = 32;
 
 /// What the rules made of one cell.
 pub(crate) struct Evaluation {

@@ -15,7 +15,8 @@ impl Interp {
             interp.build(position, built)?;
             let solver =
                 interp.solver.as_ref().ok_or_else(|| Problem::runtime("a game's rules cannot ask the engine"))?;
-            solver.borrow_mut().answer(question, built)
+            let answer = solver.borrow_mut().answer(question, built)?;
+            Ok(interp.rely_on(answer))
         })
     }
 

@@ -7,26 +7,24 @@ use super::Interp;
 use crate::base::problem::{Fallible, Problem, Span};
 use crate::base::stack::with_room;
 use crate::ir::{Expr, Function};
-use crate::position::Value;
+use crate::position::{Traced, Value};
 
 const MAX_CALLS: usize = 1_000_000;
 
-/// A result, and whether it rests on an assumption.
-type Known = (Value, bool);
-pub(super) type Memory = HashMap<SmallVec<[Value; 1]>, Known>;
+pub(super) type Memory = HashMap<SmallVec<[Value; 1]>, Traced<Value>>;
 
 #[derive(Clone)]
 pub(super) enum Constant {
     Unknown,
     UnderWay,
-    Known(Known),
+    Known(Traced<Value>),
 }
 
 impl Interp {
     pub(super) fn constant(&mut self, index: usize, span: Span) -> Fallible<Value> {
         let state = self.world.constants.borrow()[index].clone();
         if let Constant::Known(known) = state {
-            return Ok(self.recall(known));
+            return Ok(self.rely_on(known));
         }
         let world = self.world.clone();
         let constant = &world.module.constants[index];
@@ -35,24 +33,9 @@ impl Interp {
             return Err(problem.at(span).hint("give it a value that does not depend on it"));
         }
         world.constants.borrow_mut()[index] = Constant::UnderWay;
-        let known = self.run_noting_assumptions(constant, self.stack.len());
+        let known = self.trace(|interp| interp.run(constant, interp.stack.len()));
         world.constants.borrow_mut()[index] = known.clone().map_or(Constant::Unknown, Constant::Known);
-        Ok(known?.0)
-    }
-
-    fn recall(&mut self, (value, assumed): Known) -> Value {
-        if let Some(solver) = self.solver.as_ref().filter(|_| assumed) {
-            solver.borrow_mut().note_assumed();
-        }
-        value
-    }
-
-    fn run_noting_assumptions(&mut self, function: &Function, base: usize) -> Fallible<Known> {
-        // A query that holds the solver evaluates only rules meanwhile, and those ask it nothing.
-        let uses = |interp: &Self| Some(interp.solver.as_ref()?.try_borrow().ok()?.assumed_uses());
-        let before = uses(self);
-        let value = self.run(function, base)?;
-        Ok((value, uses(self) != before))
+        Ok(self.rely_on(known?))
     }
 
     /// Evaluates a body whose arguments are on the stack from `base` on.
@@ -107,26 +90,26 @@ impl Interp {
             return self.run(function, base);
         }
         if let Some(known) = self.remembered.get(index).and_then(|memory| memory.get(&self.stack[base..])) {
-            return Ok(self.recall(known.clone()));
+            return Ok(self.rely_on(known.clone()));
         }
         // The arguments stay below the frame, to be the key afterwards.
         let frame = self.stack.len();
         self.stack.extend_from_within(base..);
-        let known = self.run_noting_assumptions(function, frame)?;
+        let known = self.trace(|interp| interp.run(function, frame))?;
         self.remember(index, base, known)
     }
 
     #[inline(never)]
-    fn remember(&mut self, function: usize, base: usize, known: Known) -> Fallible<Value> {
+    fn remember(&mut self, function: usize, base: usize, known: Traced<Value>) -> Fallible<Value> {
         if self.remembered.len() <= function {
             self.remembered.resize_with(function + 1, Memory::new);
         }
         let memory = &mut self.remembered[function];
         if memory.len() == memory.capacity() {
-            self.budget.require(2 * memory.len() as u128, size_of::<(SmallVec<[Value; 1]>, Known)>())?;
+            self.budget.require(2 * memory.len() as u128, size_of::<(SmallVec<[Value; 1]>, Traced<Value>)>())?;
         }
         memory.insert(self.stack.drain(base..).collect(), known.clone());
-        Ok(known.0)
+        Ok(self.rely_on(known))
     }
 }
 

@@ -23,7 +23,7 @@ use crate::base::budget::Budget;
 use crate::base::problem::Fallible;
 use crate::ir::builtin::Question;
 use crate::ir::{Expr, Slot};
-use crate::position::{Flow, Instance, Part, Position, Value};
+use crate::position::{Flow, Instance, Part, Position, Provenance, Traced, Value};
 pub(crate) use world::World;
 const GO_ON: Fallible<Flow> = Ok(ControlFlow::Continue(()));
 
@@ -40,19 +40,17 @@ use proceed;
 /// Answers the built-ins that ask the engine.
 pub(crate) trait Solver {
     /// It is an error if the position does not exist.
-    fn answer(&mut self, question: Question, position: &Position) -> Fallible<Value>;
+    fn answer(&mut self, question: Question, position: &Position) -> Fallible<Traced<Value>>;
     /// A part's value, if it is a number that is at hand and nothing is being assumed.
     fn ready(&mut self, part: Part) -> Option<u64>;
-    /// Rises with each use of a value that rests on an assumption.
-    fn assumed_uses(&self) -> u64;
-    /// Counts a use of such a value that the interpreter had remembered.
-    fn note_assumed(&mut self);
 }
 
 pub(crate) struct Interp {
     world: Rc<World>,
     solver: Option<Rc<RefCell<dyn Solver>>>,
     budget: Budget,
+    /// Of the values that the innermost [`Interp::trace`] has used so far.
+    provenance: Provenance,
     /// The frames of the calls under way. The current one starts at `base`.
     stack: Vec<Value>,
     base: usize,
@@ -74,6 +72,7 @@ impl Interp {
             world,
             solver: None,
             budget: budget.clone(),
+            provenance: Provenance::Computed,
             stack: Vec::new(),
             base: 0,
             calls: 0,
@@ -99,6 +98,25 @@ impl Interp {
 
     pub(crate) fn world(&self) -> &Rc<World> {
         &self.world
+    }
+
+    /// Gives a result with the provenance of the values that went into it.
+    #[inline]
+    pub(crate) fn trace<T>(&mut self, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<Traced<T>> {
+        let outer = std::mem::take(&mut self.provenance);
+        let result = work(self);
+        let provenance = std::mem::replace(&mut self.provenance, outer);
+        result.map(|value| provenance.of(value))
+    }
+
+    /// Unwraps a value that goes into the result being traced.
+    #[inline]
+    pub(crate) fn rely_on<T>(&mut self, ingredient: Traced<T>) -> T {
+        self.provenance.take_in(ingredient)
+    }
+
+    pub(crate) fn provenance(&self) -> Provenance {
+        self.provenance
     }
 
     pub(crate) fn in_frame<T>(&mut self, size: usize, work: impl FnOnce(&mut Self) -> T) -> T {

@@ -6,7 +6,7 @@ use super::{GO_ON, Interp, proceed};
 use crate::base::problem::{Fallible, Problem, Span};
 use crate::ir::faults::Misuse;
 use crate::ir::{Action, Game, Layout, Rule};
-use crate::position::{Flow, Keep, Part, Position, Value};
+use crate::position::{Flow, Keep, Part, Position, Rules, Value};
 
 /// The generation of one position's options.
 pub(super) struct Generation<'a> {
@@ -18,36 +18,16 @@ pub(super) struct Generation<'a> {
     sink: &'a mut dyn FnMut(&Position) -> Fallible<Flow>,
 }
 
-impl Interp {
-    /// Runs in a game's frame with the part's coordinates set. A star has no such frame.
-    pub(super) fn in_part<T>(&mut self, part: Part, work: impl FnOnce(&mut Self, &Game) -> Fallible<T>) -> Fallible<T> {
-        let (world, first) = (self.world.clone(), part.instance.arguments.len());
-        let game = &world.module.games[part.instance.game.expect("a star has no rules to run")];
-        let result = self.in_game(part.instance, |interp| {
-            match part.instance.layout {
-                Layout::Heap | Layout::Numbers => {
-                    (first..).zip(part.at).for_each(|(slot, &number)| interp.set_local(slot, Value::Int(number)))
-                }
-                _ => (first..).zip(part.coordinates()).for_each(|(slot, value)| interp.set_local(slot, value)),
-            }
-            work(interp, game)
-        });
-        result.map_err(|problem| if problem.is_stop() { problem } else { problem.evaluating(|| part.to_string()) })
-    }
-
+impl Rules for Interp {
     #[inline]
-    pub(crate) fn exists(&mut self, part: Part) -> Fallible<bool> {
+    fn exists(&mut self, part: Part) -> Fallible<bool> {
         if part.has_negative() || part.instance.is_family {
             return Ok(false);
         }
         if part.instance.has_where { self.meets_where(part) } else { Ok(true) }
     }
 
-    fn meets_where(&mut self, part: Part) -> Fallible<bool> {
-        self.in_part(part, |interp, game| game.exists.as_ref().map_or(Ok(true), |condition| interp.truth(condition)))
-    }
-
-    pub(crate) fn require_exists(&mut self, position: &Position) -> Fallible<()> {
+    fn require_exists(&mut self, position: &Position) -> Fallible<()> {
         for (part, _) in position.terms() {
             self.budget.spend(1)?;
             if !self.exists(part)? {
@@ -63,28 +43,11 @@ impl Interp {
     }
 
     #[inline]
-    pub(crate) fn wins_at_once(&mut self, part: Part) -> Fallible<bool> {
+    fn wins_at_once(&mut self, part: Part) -> Fallible<bool> {
         if part.instance.may_win { self.in_part(part, Self::meets_win) } else { Ok(false) }
     }
 
-    fn meets_win(&mut self, game: &Game) -> Fallible<bool> {
-        for (clauses, condition) in &game.wins {
-            let mut test =
-                |interp: &mut Self| if interp.truth(condition)? { Ok(ControlFlow::Break(())) } else { GO_ON };
-            if self.each_binding(clauses, &mut test)?.is_break() {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    /// Gives each option once for each time that a rule makes it, with its parts in no particular order.
-    pub(crate) fn options(
-        &mut self,
-        from: Part,
-        keep: Keep,
-        sink: &mut dyn FnMut(&Position) -> Fallible<Flow>,
-    ) -> Fallible<Flow> {
+    fn options(&mut self, from: Part, keep: Keep, sink: &mut dyn FnMut(&Position) -> Fallible<Flow>) -> Fallible<Flow> {
         self.with_position(|interp, option| {
             if from.is_star() {
                 for heap in (0..from.at[0]).rev().take_while(|_| keep != Keep::Dropped) {
@@ -107,6 +70,39 @@ impl Interp {
                 GO_ON
             })
         })
+    }
+}
+
+impl Interp {
+    /// Runs in a game's frame with the part's coordinates set. A star has no such frame.
+    pub(super) fn in_part<T>(&mut self, part: Part, work: impl FnOnce(&mut Self, &Game) -> Fallible<T>) -> Fallible<T> {
+        let (world, first) = (self.world.clone(), part.instance.arguments.len());
+        let game = &world.module.games[part.instance.game.expect("a star has no rules to run")];
+        let result = self.in_game(part.instance, |interp| {
+            match part.instance.layout {
+                Layout::Heap | Layout::Numbers => {
+                    (first..).zip(part.at).for_each(|(slot, &number)| interp.set_local(slot, Value::Int(number)))
+                }
+                _ => (first..).zip(part.coordinates()).for_each(|(slot, value)| interp.set_local(slot, value)),
+            }
+            work(interp, game)
+        });
+        result.map_err(|problem| if problem.is_stop() { problem } else { problem.evaluating(|| part.to_string()) })
+    }
+
+    fn meets_where(&mut self, part: Part) -> Fallible<bool> {
+        self.in_part(part, |interp, game| game.exists.as_ref().map_or(Ok(true), |condition| interp.truth(condition)))
+    }
+
+    fn meets_win(&mut self, game: &Game) -> Fallible<bool> {
+        for (clauses, condition) in &game.wins {
+            let mut test =
+                |interp: &mut Self| if interp.truth(condition)? { Ok(ControlFlow::Break(())) } else { GO_ON };
+            if self.each_binding(clauses, &mut test)?.is_break() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn apply(&mut self, rule: &Rule, generation: &mut Generation) -> Fallible<Flow> {
@@ -144,12 +140,8 @@ impl Interp {
         if is_loopy {
             require_loopy_rules(generation.from, generation.option).map_err(|problem| problem.at(generation.rule))?;
         }
-        if may_win && generation.keep == Keep::Safe {
-            for (part, _) in generation.option.terms() {
-                if self.wins_at_once(part)? {
-                    return Ok(false);
-                }
-            }
+        if may_win && generation.keep == Keep::Safe && self.is_won_at_once(generation.option)? {
+            return Ok(false);
         }
         Ok(generation.keep != Keep::Dropped)
     }

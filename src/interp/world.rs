@@ -26,6 +26,7 @@ impl World {
             id: 0,
             game: None,
             name: "star".into(),
+            span: None,
             arguments: Vec::new(),
             layout: Layout::Heap,
             dimensions: 1,
@@ -44,11 +45,7 @@ impl World {
     }
 
     pub(crate) fn star(&self) -> Rc<Instance> {
-        self.instance_by_id(0)
-    }
-
-    pub(crate) fn instance_by_id(&self, id: usize) -> Rc<Instance> {
-        self.instances.borrow()[id].clone()
+        self.instances.borrow()[0].clone()
     }
 
     /// The one instance of a game with these arguments.
@@ -62,6 +59,7 @@ impl World {
             id: instances.len(),
             game: Some(id),
             name: game.name.clone(),
+            span: Some(game.span),
             arguments: arguments.to_vec(),
             layout: Layout::of(&game.coordinates),
             dimensions: game.coordinates.len(),

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::value::{Commas, Value};
+use crate::base::problem::Span;
 use crate::ir::{GameId, Layout};
 
 #[derive(Debug)]
@@ -12,6 +13,8 @@ pub(crate) struct Instance {
     /// `None` for the Nim heaps that `star` makes.
     pub game: Option<GameId>,
     pub name: String,
+    /// Where the game is named in its definition.
+    pub span: Option<Span>,
     pub arguments: Vec<Value>,
     pub layout: Layout,
     pub dimensions: usize,

@@ -2,6 +2,9 @@
 
 use std::ops::ControlFlow;
 
+use super::{Part, Position};
+use crate::base::problem::Fallible;
+
 /// Whether a loop goes on.
 pub(crate) type Flow = ControlFlow<()>;
 
@@ -14,4 +17,37 @@ pub(crate) enum Keep {
     Safe,
     /// Only the targets that are no moves, as they do not exist.
     Dropped,
+}
+
+/// All that a search, misère play, cycles and lists of moves see of a game.
+pub(crate) trait Rules {
+    fn exists(&mut self, part: Part) -> Fallible<bool>;
+
+    /// Fails with the reason if a part does not exist.
+    fn require_exists(&mut self, position: &Position) -> Fallible<()>;
+
+    /// The part exists.
+    fn wins_at_once(&mut self, part: Part) -> Fallible<bool>;
+
+    /// Gives each option once for each time that a rule makes it, with its parts in no particular order.
+    fn options(&mut self, from: Part, keep: Keep, sink: &mut dyn FnMut(&Position) -> Fallible<Flow>) -> Fallible<Flow>;
+
+    fn all_exist(&mut self, position: &Position) -> Fallible<bool> {
+        for (part, _) in position.terms() {
+            if !self.exists(part)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether any part wins at once. They all exist.
+    fn is_won_at_once(&mut self, position: &Position) -> Fallible<bool> {
+        for (part, _) in position.terms() {
+            if self.wins_at_once(part)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Worker;
 use super::results::{Axis, Members};
 use crate::base::problem::{Fallible, Problem};
-use crate::engine::Grundy;
+use crate::engine::{Asked, Grundy, Request};
 use crate::interp::Interp;
 use crate::ir::{ExprKind, Slot, Tabulated, kinds};
 use crate::position::{Instance, Part, Position, Progression, Value};
@@ -125,9 +125,9 @@ impl<'a> Axes<'a> {
             return table.sweep(worker, self.cell_count(), visit);
         }
         let engine = &worker.engine;
-        self.each_position(&mut worker.interp, &mut |_, _, position| {
-            let cell = engine.borrow_mut().cell(position)?;
-            visit(Stretch::One(cell))
+        self.each_position(&mut worker.interp, &mut |interp, _, position| {
+            let cell = engine.borrow_mut().values().cell(position)?;
+            visit(Stretch::One(interp.rely_on(cell)))
         })
     }
 }
@@ -136,14 +136,23 @@ impl OneGame {
     /// No axis may be empty.
     fn sweep(&self, worker: &mut Worker, cells: u128, visit: &mut dyn FnMut(Stretch) -> Fallible<()>) -> Fallible<()> {
         let Some((row, outer)) = self.coordinates.split_last() else { return Ok(()) };
-        let mut engine = worker.engine.borrow_mut();
         let budget = &worker.interp.budget().clone();
+        let mut engine = worker.engine.borrow_mut();
+        let mut values = engine.values();
         let corner: Vec<i64> = self.coordinates.iter().map(largest).collect();
-        if corner.iter().all(|&coordinate| coordinate >= 0) {
-            engine.prepare(&self.game, &corner, cells)?;
+        let from: Option<Vec<i64>> =
+            self.coordinates.iter().map(|members| Some(first_if_unbroken(members)?.max(0))).collect();
+        let request = Request { corner: &corner, asked: Asked::Cells { count: cells, from: from.as_deref() } };
+        let has_box = corner.iter().all(|&coordinate| coordinate >= 0);
+        let is_unbroken = first_if_unbroken(row).is_some();
+        let mut at = corner.clone();
+        let mut numbers = Vec::new();
+        let mut position = Position::default();
+        // The cells that are searched may earn the table its fill, so it is asked again as they double.
+        let mut singles: u64 = 0;
+        if has_box {
+            values.prepare(&self.game, request)?;
         }
-        let is_unbroken = matches!(row, Members::Range(range) if range.step == 1);
-        let (mut at, mut numbers, mut position) = (corner, Vec::new(), Position::default());
         each_combination(&outer.iter().collect::<Vec<_>>(), &mut |leading| {
             at[..leading.len()].copy_from_slice(leading);
             let mut done = 0;
@@ -152,12 +161,16 @@ impl OneGame {
                 numbers.clear();
                 if at.iter().all(|&coordinate| coordinate >= 0) {
                     let wanted = if is_unbroken { STRETCH.min(row.len() - done) } else { 1 };
-                    engine.copy_row(&self.game, &at, wanted as usize, &mut numbers);
+                    values.row(&self.game, &at, wanted as usize, &mut numbers);
                 }
                 if numbers.is_empty() {
                     position.clear();
                     position.push(Part { instance: &self.game, at: &at }, 1);
-                    visit(Stretch::One(engine.cell(&position)?))?;
+                    visit(Stretch::One(worker.interp.rely_on(values.cell(&position)?)))?;
+                    singles += 1;
+                    if has_box && singles.is_power_of_two() {
+                        values.prepare(&self.game, request)?;
+                    }
                 } else {
                     visit(Stretch::Numbers(&numbers))?;
                 }
@@ -168,6 +181,10 @@ impl OneGame {
             Ok(())
         })
     }
+}
+
+fn first_if_unbroken(members: &Members) -> Option<i64> {
+    if let Members::Range(Progression { first, step: 1, .. }) = members { Some(*first) } else { None }
 }
 
 fn largest(members: &Members) -> i64 {

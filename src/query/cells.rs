@@ -9,27 +9,6 @@ const WIN: u64 = 1;
 const INFINITE: u64 = 2;
 const FIRST_NUMBER: u64 = 3;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Cell<'a> {
-    Number(u64),
-    /// No such position.
-    Blank,
-    Win,
-    Infinite(&'a [u64]),
-}
-
-impl Cell<'_> {
-    /// `None` for a blank.
-    pub(crate) fn value(self) -> Option<Grundy> {
-        match self {
-            Self::Number(number) => Some(Grundy::Number(number)),
-            Self::Blank => None,
-            Self::Win => Some(Grundy::Win),
-            Self::Infinite(set) => Some(Grundy::Infinite(set.to_vec())),
-        }
-    }
-}
-
 #[derive(Debug, Clone)]
 enum Codes {
     One(Vec<u8>),
@@ -112,18 +91,21 @@ impl Cells {
         })
     }
 
+    /// `None` is a position that does not exist.
     #[inline(always)]
-    pub(crate) fn get(&self, index: usize) -> Cell<'_> {
+    pub(crate) fn get(&self, index: usize) -> Option<Grundy> {
         match at_any_width!(&self.codes, codes => codes[index].wide()) {
-            BLANK => Cell::Blank,
-            WIN => Cell::Win,
-            INFINITE => Cell::Infinite(&self.infinite[self.infinite.partition_point(|cell| cell.0 < index)].1),
-            code => Cell::Number(code - FIRST_NUMBER),
+            BLANK => None,
+            WIN => Some(Grundy::Win),
+            INFINITE => {
+                Some(Grundy::Infinite(self.infinite[self.infinite.partition_point(|cell| cell.0 < index)].1.clone()))
+            }
+            code => Some(Grundy::Number(code - FIRST_NUMBER)),
         }
     }
 
     #[inline]
-    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = Cell<'_>> + Clone {
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = Option<Grundy>> + Clone {
         (0..self.len()).map(|index| self.get(index))
     }
 

@@ -10,8 +10,8 @@ use super::results::{Basis, Explained, Explanation};
 use super::solve::solve_keeping_moves;
 use crate::base::problem::Fallible;
 use crate::engine::{Engine, Grundy};
-use crate::interp::Solver;
-use crate::position::{Keep, Part, Position};
+use crate::interp::Interp;
+use crate::position::{Keep, Part, Position, Provenance, Rules};
 
 const MAX_OPTIONS_SHOWN: usize = 40;
 const MAX_DROPPED_SHOWN: usize = 10;
@@ -34,9 +34,9 @@ pub(super) fn explain(
     }
     let (mut whole, mut move_values) = (None, Vec::new());
     if !misere {
-        let mut engine = worker.engine.borrow_mut();
         for found in &moves {
-            move_values.push((engine.value(&Position::of(position.term(found.term).0))?, engine.value(&found.to)?));
+            let before = worker.value(&Position::of(position.term(found.term).0), false)?;
+            move_values.push((before, worker.value(&found.to, false)?));
         }
     } else if position.single().is_none() {
         let mut sum = without_options(position, solution.value.clone());
@@ -59,10 +59,6 @@ fn distinct_terms(position: &Position) -> Vec<(usize, u128)> {
     distinct
 }
 
-fn value_of(engine: &mut Engine, position: &Position, misere: bool) -> Fallible<Grundy> {
-    if misere { engine.misere_value(position).map(Grundy::Number) } else { engine.value(position) }
-}
-
 fn without_options(position: &Position, value: Grundy) -> Explained {
     Explained {
         position: position.to_string(),
@@ -78,18 +74,19 @@ fn without_options(position: &Position, value: Grundy) -> Explained {
 }
 
 fn explain_part(worker: &mut Worker, part: Part, misere: bool) -> Fallible<Explained> {
-    let (alone, mut engine) = (Position::of(part), worker.engine.borrow_mut());
-    let assumed_before = engine.assumed_uses();
-    let value = value_of(&mut engine, &alone, misere)?;
-    let mut explained = without_options(&alone, value);
+    let alone = Position::of(part);
+    let value = worker.trace(|worker| worker.value(&alone, misere))?;
+    let provenance = value.provenance;
+    let mut explained = without_options(&alone, worker.interp.rely_on(value));
     if part.instance.loopy {
         explained.basis = Basis::Loopy;
-    } else if !misere && engine.is_huge(part) {
-        explained.basis =
-            if engine.assumed_uses() > assumed_before { Basis::Assumption } else { shortcut(&mut engine, part)? };
+    } else if !misere && worker.engine.borrow_mut().moves().is_huge(part) {
+        explained.basis = match provenance {
+            Provenance::Assumed => Basis::Assumption,
+            _ => shortcut(&mut worker.engine.borrow_mut(), part)?,
+        };
         return Ok(explained);
     }
-    drop(engine);
     add_options(worker, &alone, [0], misere, &mut explained)?;
     if explained.option_values.is_some() {
         add_dropped(worker, part, &mut explained)?;
@@ -99,7 +96,7 @@ fn explain_part(worker: &mut Worker, part: Part, misere: bool) -> Fallible<Expla
 
 /// What gave the value of a heap that is too large to tabulate.
 fn shortcut(engine: &mut Engine, part: Part) -> Fallible<Basis> {
-    Ok(match engine.proven_period(part.instance)? {
+    Ok(match engine.proven_period(part.instance, part.at[0])? {
         Some(found) if found.saltus == 0 => Basis::Period { period: found.period, preperiod: found.preperiod },
         _ => Basis::ClosedForm,
     })
@@ -116,12 +113,13 @@ fn add_options(
     let (mut shown, mut values, mut is_whole) = (BTreeMap::new(), HashSet::new(), true);
     let mut left = if misere { MAX_MISERE_OPTIONS_VALUED } else { MAX_OPTIONS_VALUED } / position.len().max(1);
     explained.more_options = false;
+    let mut rules = Interp::new(worker.interp.world().clone(), worker.interp.budget());
     for term in terms {
-        let flow = worker.interp.options(position.term(term).0, Keep::Legal, &mut |result: &Position| {
+        let flow = rules.options(position.term(term).0, Keep::Legal, &mut |result: &Position| {
             let Some(fewer) = left.checked_sub(1) else { return Ok(Break(())) };
             left = fewer;
             let option = position.with_move(term, result)?;
-            let value = value_of(&mut worker.engine.borrow_mut(), &option, misere)?;
+            let value = worker.value(&option, misere)?;
             if let Grundy::Number(number) = value {
                 values.insert(number);
             }

@@ -10,17 +10,17 @@ use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::Duration;
 
-use super::Worker;
 use super::results::Outcome;
 use super::survey::{Sink, Survey};
+use super::{Worker, Workspace};
 use crate::base::budget::Budget;
 use crate::base::problem::Fallible;
 use crate::base::stack::with_room;
 use crate::engine::Config;
 use crate::position::Flow;
 
-/// A survey that ends within this time starts no thread.
-const TRIAL_TIME: Duration = Duration::from_millis(3);
+/// A survey that ends within this many steps starts no thread.
+const TRIAL_STEPS: u64 = 1 << 18;
 const STACK_BYTES: usize = 16 << 20;
 const MAX_THREADS: u64 = 1024;
 /// How many results each thread may have waiting behind a slow one.
@@ -32,11 +32,8 @@ type Message = (u64, Fallible<Option<Outcome>>);
 
 pub(super) fn run(survey: &Survey, worker: &mut Worker, sink: Sink) -> Fallible<Flow> {
     let mut next = 0;
-    worker.set_budget(&survey.budget.briefly(TRIAL_TIME));
-    let trial = survey.run_in_turn(worker, &mut next, sink);
-    worker.set_budget(survey.budget);
-    if !trial.as_ref().is_err_and(|problem| problem.is_stop()) {
-        return trial;
+    if let Some(end) = survey.budget.within(TRIAL_STEPS, || survey.run_in_turn(worker, &mut next, sink))? {
+        return Ok(end);
     }
     let total = survey.count_bindings();
     let threads =
@@ -100,9 +97,9 @@ impl<'a> Team<'a> {
     fn work(&self, sender: &Sender<Message>) {
         let _dismissal = Dismissal { budget: &self.budget, only_on_panic: true };
         let config = Config { jobs: 1, ..self.survey.config.clone() };
-        let mut worker = Worker::new(self.survey.module, config, &self.budget.with_own_steps());
+        let mut workspace = Workspace::new(self.survey.module, config, None, &self.budget.with_own_steps());
         let mut claimed = self.unclaimed.fetch_add(1, Relaxed);
-        let end = self.survey.each_binding(&mut worker, &mut |worker, number| {
+        let end = self.survey.each_binding(&mut workspace.worker(), &mut |worker, number| {
             if number < claimed {
                 return Ok(Continue(()));
             }
@@ -113,7 +110,7 @@ impl<'a> Team<'a> {
         });
         // Nobody listens once the survey has ended.
         let _ = sender.send((claimed, end.map(|_| None)));
-        worker.engine.borrow_mut().save_tables();
+        workspace.save_tables();
     }
 
     fn wait_for_room(&self, number: u64) -> Fallible<()> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-pub(crate) use super::cells::{Cell, Cells};
+pub(crate) use super::cells::Cells;
 pub(crate) use super::datum::Datum;
 pub(crate) use super::sum_text::SumText;
 use crate::base::problem::Span;

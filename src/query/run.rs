@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::assume::Assumptions;
 use super::results::{Answer, Origin, Outcome};
 use super::survey::{Sink, Survey};
-use super::{Worker, check, guess, parallel};
+use super::{Workspace, check, guess, parallel};
 use crate::base::budget::Budget;
 use crate::base::problem::Fallible;
 use crate::engine::Config;
@@ -40,20 +40,20 @@ pub(crate) struct Runner {
     config: Config,
     budget: Budget,
     /// Its engine never uses an assumption.
-    exact: Rc<RefCell<Worker>>,
+    exact: Rc<RefCell<Workspace>>,
     assumptions: Assumptions,
     /// Present once an `assume` has held.
-    assuming: Option<Worker>,
+    assuming: Option<Workspace>,
 }
 
 impl Runner {
     pub(crate) fn new(module: &Arc<Module>, config: Config, budget: &Budget) -> Self {
         let budget = &budget.with_own_steps();
-        let exact = Rc::new(RefCell::new(Worker::new(module, config.clone(), budget)));
+        let exact = Rc::new(RefCell::new(Workspace::new(module, config.clone(), None, budget)));
         Self { config, budget: budget.clone(), exact, assumptions: Assumptions::default(), assuming: None }
     }
 
-    pub(crate) fn exact(&self) -> RefMut<'_, Worker> {
+    pub(crate) fn exact(&self) -> RefMut<'_, Workspace> {
         self.exact.borrow_mut()
     }
 
@@ -64,13 +64,13 @@ impl Runner {
     pub(crate) fn set_budget(&mut self, budget: &Budget) {
         let budget = &budget.with_own_steps();
         self.budget = budget.clone();
-        self.exact().set_budget(budget);
-        self.assuming.iter_mut().for_each(|worker| worker.set_budget(budget));
+        self.exact().worker().set_budget(budget);
+        self.assuming.iter_mut().for_each(|workspace| workspace.worker().set_budget(budget));
     }
 
     pub(crate) fn save_tables(&self) {
-        self.exact().engine.borrow_mut().save_tables();
-        self.assuming.iter().for_each(|worker| worker.engine.borrow_mut().save_tables());
+        self.exact().save_tables();
+        self.assuming.iter().for_each(Workspace::save_tables);
     }
 
     /// Runs the queries of a module that has the same definitions as the one that the runner was made for.
@@ -111,18 +111,19 @@ impl Runner {
         self.budget.check()?;
         let query = &module.queries[index];
         let answer = match &query.ask {
-            Ask::Check(condition) => Answer::Check(check::run(&mut self.exact(), query, condition)?),
-            Ask::Guess(cells) => Answer::Guess(guess::run(&mut self.exact(), query, cells)?),
+            Ask::Check(condition) => Answer::Check(check::run(&mut self.exact().worker(), query, condition)?),
+            Ask::Guess(cells) => Answer::Guess(guess::run(&mut self.exact().worker(), query, cells)?),
             Ask::Assume(_) => self.assume(module, index)?,
             ask => {
                 let Plan { max_moves, shard, .. } = plan;
                 let survey =
                     Survey { module, query, origin, config: &self.config, budget: &self.budget, max_moves, shard };
                 let may_assume = !query.misere && !matches!(ask, Ask::Period { .. });
-                if let Some(worker) = self.assuming.as_mut().filter(|_| may_assume) {
-                    return survey.run_in_turn(worker, &mut 0, sink);
+                if let Some(workspace) = self.assuming.as_mut().filter(|_| may_assume) {
+                    return survey.run_in_turn(&mut workspace.worker(), &mut 0, sink);
                 }
-                let worker = &mut *self.exact.borrow_mut();
+                let mut workspace = self.exact.borrow_mut();
+                let worker = &mut workspace.worker();
                 let is_parallel = survey.repeats() && !query.shares_tables && self.config.jobs > 1;
                 return if is_parallel {
                     parallel::run(&survey, worker, sink)
@@ -139,9 +140,9 @@ impl Runner {
         if check.counterexample.is_none() {
             self.save_tables();
             // A fresh engine, so that no value that it holds was found before the assumption.
-            let worker = Worker::new(module, self.config.clone(), &self.budget);
-            worker.engine.borrow_mut().set_oracle(self.assumptions.oracle());
-            self.assuming = Some(worker);
+            // On one thread its tables come at the same moment in every run, and with them the same marks.
+            let config = Config { jobs: 1, ..self.config.clone() };
+            self.assuming = Some(Workspace::new(module, config, Some(self.assumptions.oracle()), &self.budget));
         }
         Ok(Answer::Assume(check))
     }

@@ -4,7 +4,7 @@ use super::Worker;
 use super::results::{Solution, SumText, WinningMove};
 use super::wording::wording;
 use crate::base::problem::Fallible;
-use crate::engine::{Grundy, Move};
+use crate::engine::Move;
 use crate::position::Position;
 
 pub(crate) fn solve(worker: &mut Worker, position: &Position, misere: bool, max_moves: usize) -> Fallible<Solution> {
@@ -18,13 +18,9 @@ pub(super) fn solve_keeping_moves(
     misere: bool,
     max_moves: usize,
 ) -> Fallible<(Solution, Vec<Move>)> {
-    let mut engine = worker.engine.borrow_mut();
-    let (value, genus, found) = if misere {
-        let value = Grundy::Number(engine.misere_value(position)?);
-        (value, Some(engine.misere_genus(position)?), engine.misere_winning_moves(position, max_moves)?)
-    } else {
-        (engine.value(position)?, None, engine.winning_moves(position, max_moves)?)
-    };
+    let value = worker.value(position, misere)?;
+    let genus = misere.then(|| worker.engine.borrow_mut().misere().genus(position)).transpose()?;
+    let found = worker.winning_moves(position, misere, max_moves)?;
     let terms_needed = found.moves.iter().map(|found| found.term).max().unwrap_or(0);
     let mut first_parts = vec![1_u128];
     for (term, (_, copies)) in position.terms().take(terms_needed).enumerate() {

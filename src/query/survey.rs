@@ -2,21 +2,23 @@
 
 use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::results::{Origin, Outcome};
-use super::{Worker, datum, single};
+use super::{Worker, Workspace, datum, single};
 use crate::base::budget::Budget;
 use crate::base::problem::Fallible;
 use crate::engine::Config;
-use crate::interp::Solver;
 use crate::ir::{Ask, Clause, Module, Query};
-use crate::position::Flow;
+use crate::position::{Flow, Provenance};
 
 /// A survey that lasts longer than this counts its bindings, to show its progress through them.
 const QUIET_TIME: Duration = Duration::from_millis(200);
 /// If counting takes longer, the total stays unknown.
-const COUNTING_TIME: Duration = Duration::from_millis(10);
+const COUNTING_STEPS: u64 = 1 << 20;
+
+/// What making and writing any result takes.
+const STEPS_PER_RESULT: u64 = 128;
 
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(Outcome) -> Flow;
 
@@ -60,53 +62,64 @@ impl Survey<'_> {
 
     /// Answers the binding that the worker is visiting.
     pub(super) fn answer(&self, worker: &mut Worker) -> Fallible<Outcome> {
+        worker.interp.budget().spend(STEPS_PER_RESULT)?;
         worker.interp.budget().check()?;
         let bindings = self.repeats().then(|| datum::bindings(&worker.interp, self.query)).transpose()?;
-        let answer = single::answer(worker, self.query, self.max_moves)?;
+        let answer = worker.trace(|worker| single::answer(worker, self.query, self.max_moves))?;
         if bindings.is_some() {
             worker.engine.borrow_mut().release_unused();
         }
-        Ok(Outcome { origin: Some(self.origin.clone()), bindings, misere: self.query.misere, assumed: false, answer })
+        // A value that a clause used may serve every later binding.
+        let assumed = answer.provenance.max(worker.interp.provenance()) == Provenance::Assumed;
+        Ok(Outcome {
+            origin: Some(self.origin.clone()),
+            bindings,
+            misere: self.query.misere,
+            assumed,
+            answer: answer.value,
+        })
     }
 
     /// Answers the bindings from `next` on, on this thread, and keeps `next` at the first that is not delivered.
     pub(super) fn run_in_turn(&self, worker: &mut Worker, next: &mut u64, sink: Sink) -> Fallible<Flow> {
-        let assumed_uses = |worker: &Worker| worker.engine.borrow().assumed_uses();
-        let (mut uses, mut clauses_are_assumed) = (assumed_uses(worker), false);
-        let (start, own_budget, mut shows_progress) = (Instant::now(), worker.interp.budget().clone(), false);
-        let flow = self.each_binding(worker, &mut |worker, number| {
+        let start = self.budget.elapsed();
+        let mut shows_progress = false;
+        let mut visit = |worker: &mut Worker, number| {
             if number < *next {
                 return Ok(Continue(()));
             }
-            if !shows_progress && start.elapsed() > QUIET_TIME && self.repeats() {
+            if !shows_progress && self.repeats() && self.budget.elapsed() - start > QUIET_TIME {
                 shows_progress = true;
                 self.begin_progress(self.count_bindings(), number);
                 // Otherwise the engine's progress through each table would replace the survey's.
-                worker.set_budget(&own_budget.child());
+                worker.set_budget(&self.budget.child());
             }
-            // A value that a clause used may serve every later binding.
-            clauses_are_assumed |= assumed_uses(worker) > uses;
             let outcome = self.answer(worker)?;
-            let assumed = clauses_are_assumed || assumed_uses(worker) > uses;
-            (uses, *next) = (assumed_uses(worker), number + 1);
+            *next = number + 1;
             if shows_progress {
                 self.budget.advance_to(*next);
             }
-            Ok(sink(Outcome { assumed, ..outcome }))
-        });
-        worker.set_budget(&own_budget);
-        flow
+            Ok(sink(outcome))
+        };
+        let flow = worker.trace(|worker| self.each_binding(worker, &mut visit));
+        worker.set_budget(self.budget);
+        Ok(flow?.value)
     }
 
     /// The number of bindings, if that is quick to find.
     pub(super) fn count_bindings(&self) -> Option<u64> {
         let config = Config { jobs: 1, notes: None, store: None, ..self.config.clone() };
-        let (mut worker, mut count) = (Worker::new(self.module, config, &self.budget.briefly(COUNTING_TIME)), 0);
-        let counted = self.each_binding(&mut worker, &mut |_, _| {
-            count += 1;
-            Ok(Continue(()))
+        // The clock says when this runs, so its steps must not count.
+        let budget = self.budget.child().with_own_steps();
+        let mut workspace = Workspace::new(self.module, config, None, &budget);
+        let mut count = 0;
+        let counted = budget.within(COUNTING_STEPS, || {
+            self.each_binding(&mut workspace.worker(), &mut |_, _| {
+                count += 1;
+                Ok(Continue(()))
+            })
         });
-        counted.ok().map(|_| count)
+        counted.ok()?.map(|_| count)
     }
 
     pub(super) fn begin_progress(&self, total: Option<u64>, done: u64) {

@@ -10,7 +10,7 @@ use super::{Worker, table_text};
 use crate::base::problem::Fallible;
 use crate::engine::{Engine, Grundy, Winner};
 use crate::ir::{Query, Tabulated};
-use crate::position::Position;
+use crate::position::{Position, Rules};
 
 pub(crate) fn table(worker: &mut Worker, query: &Query, tabulated: &Tabulated) -> Fallible<Table> {
     let axes = Axes::evaluate(&mut worker.interp, tabulated, &query.variables)?;
@@ -21,7 +21,7 @@ pub(crate) fn table(worker: &mut Worker, query: &Query, tabulated: &Tabulated) -
         budget.require(axes.cell_count(), size_of::<Option<Arc<str>>>())?;
         let mut symbols = HashSet::<Arc<str>>::new();
         each_misere_cell(worker, &axes, &mut |engine, cell| {
-            let symbol = cell.map(|(position, _)| engine.misere_genus(position)).transpose()?;
+            let symbol = cell.map(|(position, _)| engine.misere().genus(position)).transpose()?;
             genus.push(symbol.map(|symbol| symbols.get_or_insert(symbol.into()).clone()));
             Ok(cells.push(cell.map(|(_, value)| Grundy::Number(value)), &budget)?)
         })?;
@@ -70,12 +70,10 @@ fn each_misere_cell(
     let engine = &worker.engine;
     axes.each_position(&mut worker.interp, &mut |interp, _, position| {
         let engine = &mut *engine.borrow_mut();
-        for (part, _) in position.terms() {
-            if !interp.exists(part)? {
-                return visit(engine, None);
-            }
+        if !interp.all_exist(position)? {
+            return visit(engine, None);
         }
-        let value = engine.misere_value(position)?;
+        let value = engine.misere().value(position)?;
         visit(engine, Some((position, value)))
     })
 }

@@ -6,7 +6,8 @@ use super::ReportError;
 use super::buffer::Out;
 use super::format::{NOT_FOR_BFILE, OTHER_FORMATS, unsuited};
 use super::text::phrases;
-use crate::query::results::{Answer, Axis, Cell, Cells, Datum, Members, Outcome};
+use crate::engine::Grundy;
+use crate::query::results::{Answer, Axis, Cells, Datum, Members, Outcome};
 
 #[derive(Default)]
 pub(super) struct Bfile {
@@ -77,7 +78,7 @@ fn line(out: &mut Out, members: &Members, cells: &Cells) -> io::Result<()> {
     while place < cells.len() {
         let (cell, index) = (cells.get(place), members.get(place as u64));
         place += 1;
-        let Cell::Number(value) = cell else { continue };
+        let Some(Grundy::Number(value)) = cell else { continue };
         has_gaps |= previous.is_some_and(|previous| index.wrapping_sub(previous) != 1);
         out.signed(index, b' ')?;
         out.number(value, b'\n')?;
@@ -94,7 +95,7 @@ fn antidiagonals(out: &mut Out, rows: &Members, columns: &Members, cells: &Cells
     let mut index = u64::from(whole > 0 && rows.get(0) > 0);
     for diagonal in 0..whole {
         for row in 0..=diagonal {
-            if let Cell::Number(value) = cells.get(row * row_len + diagonal - row) {
+            if let Some(Grundy::Number(value)) = cells.get(row * row_len + diagonal - row) {
                 out.number(index, b' ')?;
                 out.number(value, b'\n')?;
                 index += 1;

@@ -5,7 +5,8 @@ use super::format::unsuited;
 use super::plot::{self, Chart, Mark, PlotAxis};
 use super::text::phrases;
 use crate::base::problem::{ErrorKind, Problem};
-use crate::query::results::{Answer, Axis, Cell, Outcome};
+use crate::engine::Grundy;
+use crate::query::results::{Answer, Axis, Outcome};
 
 /// A picture grows by one panel for each table.
 const MAX_CHARTS: usize = 64;
@@ -51,11 +52,11 @@ fn member_at(axis: &Axis) -> impl Fn(usize) -> i64 {
     |index| axis.members.get(index as u64)
 }
 
-fn mark(cell: Cell) -> Mark {
+fn mark(cell: Option<Grundy>) -> Mark {
     match cell {
-        Cell::Number(number) => Mark::Value(number),
-        Cell::Blank => Mark::Blank,
-        Cell::Win => Mark::Win,
-        Cell::Infinite(_) => Mark::Infinite,
+        Some(Grundy::Number(number)) => Mark::Value(number),
+        None => Mark::Blank,
+        Some(Grundy::Win) => Mark::Win,
+        Some(Grundy::Infinite(_)) => Mark::Infinite,
     }
 }

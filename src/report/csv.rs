@@ -115,7 +115,7 @@ fn any_row(
     index: usize,
     assumed: Option<bool>,
 ) -> io::Result<()> {
-    let Some(value) = table.cells.get(index).value() else { return Ok(()) };
+    let Some(value) = table.cells.get(index) else { return Ok(()) };
     out.write_all(start)?;
     member.into_iter().try_for_each(|member| out.signed(member, b','))?;
     match value {

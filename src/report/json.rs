@@ -9,7 +9,7 @@ use super::buffer::Out;
 use super::fields::{self, Field};
 use super::terminal::steers;
 use crate::engine::Grundy;
-use crate::query::results::{Answer, Cell, Losing, Outcome, Table};
+use crate::query::results::{Answer, Losing, Outcome, Table};
 
 pub(super) fn write(out: &mut Out, style: Style, outcome: &Outcome) -> io::Result<()> {
     let mut all = vec![("query", Field::Word(outcome.query()))];
@@ -36,10 +36,10 @@ fn values(out: &mut Out, table: &Table) -> io::Result<()> {
     out.text(",\"values\":[")?;
     for cell in table.cells.iter() {
         match cell {
-            Cell::Number(number) => out.number(number, b',')?,
-            Cell::Blank => out.text("null,")?,
-            Cell::Win => out.text("\"win\",")?,
-            Cell::Infinite(set) => write!(out, "\"{}\",", Grundy::Infinite(set.to_vec()))?,
+            Some(Grundy::Number(number)) => out.number(number, b',')?,
+            None => out.text("null,")?,
+            Some(Grundy::Win) => out.text("\"win\",")?,
+            Some(Grundy::Infinite(set)) => write!(out, "\"{}\",", Grundy::Infinite(set))?,
         }
     }
     close_list(out)?;

@@ -12,13 +12,12 @@ mod rules;
 mod tests;
 
 use std::rc::Rc;
-use std::time::Duration;
 
-use crate::base::problem::Fallible;
+use crate::base::budget::{Budget, Stop};
 use crate::base::stack;
 use crate::flat::evaluate::Evaluator;
 use crate::flat::{FlatGame, Outside, Reason, lower};
-use crate::interp::Interp;
+use crate::interp::{Interp, World};
 use crate::position::Instance;
 pub(crate) use heap::HeapShape;
 pub(crate) use rules::{GridRules, HeapRules, Leaves, Take};
@@ -32,34 +31,34 @@ pub(crate) struct Analysis {
     #[cfg_attr(not(feature = "jit"), allow(dead_code, reason = "only compiled rules call out"))]
     pub others: Vec<Rc<Instance>>,
     pub shape: Shape,
-    pub why_general: Option<String>,
 }
 
 pub(crate) enum Shape {
     Heap(Box<HeapShape>),
     Grid(GridRules),
-    General,
+    General(Reason),
 }
 
-/// Flattening evaluates constants that a condition may guard, so one that is endlessly slow must not hold it up.
-const FLATTENING_TIME: Duration = Duration::from_secs(2);
+impl Shape {
+    /// A lower bound on the distinct positions that play reaches from this one.
+    pub(crate) fn least_reach(&self, at: &[i64]) -> u128 {
+        match self {
+            Self::Heap(shape) => shape.least_reach(at[0] as u64).into(),
+            Self::Grid(rules) => rules.least_reach(at),
+            Self::General(_) => 0,
+        }
+    }
+}
 
 /// Only the budget can make this fail: errors in the rules are left for the positions that meet them.
-pub(crate) fn analyse(interp: &mut Interp, game: &Rc<Instance>) -> Fallible<Analysis> {
-    let budget = interp.budget().clone();
-    interp.set_budget(&budget.briefly(FLATTENING_TIME));
-    let flattened = stack::with_room(|| lower::flatten(interp, game));
-    interp.set_budget(&budget);
-    let analysis = stack::with_room(|| match flattened {
+pub(crate) fn analyse(world: &Rc<World>, game: &Rc<Instance>, budget: &Budget) -> Result<Analysis, Stop> {
+    let interp = &mut Interp::new(world.clone(), budget);
+    let analysis = stack::with_room(|| match lower::flatten(interp, game) {
         Ok((flat, outside, others)) => {
             let shape = read_shape(&flat, game, Evaluator::new(interp, &flat, &outside));
-            let why_general = shape.as_ref().err().map(ToString::to_string);
-            Analysis { flat: Some(flat), outside, others, shape: shape.unwrap_or(Shape::General), why_general }
+            Analysis { flat: Some(flat), outside, others, shape: shape.unwrap_or_else(Shape::General) }
         }
-        Err(reason) => {
-            let why_general = Some(reason.into());
-            Analysis { flat: None, outside: Vec::new(), others: Vec::new(), shape: Shape::General, why_general }
-        }
+        Err(reason) => Analysis { flat: None, outside: Vec::new(), others: Vec::new(), shape: Shape::General(reason) },
     });
     // A stop looks like any other failure to the steps above.
     budget.check()?;

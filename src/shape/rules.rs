@@ -48,3 +48,21 @@ pub(crate) struct GridRules {
     /// A move subtracts one of these.
     pub steps: Vec<Vec<usize>>,
 }
+
+impl GridRules {
+    /// A lower bound on the distinct positions that play reaches, from the moves along single axes or from any one line.
+    pub(crate) fn least_reach(&self, at: &[i64]) -> u128 {
+        let vectors = || self.directions.iter().chain(&self.steps);
+        let repeats = |vector: &Vec<usize>| {
+            let times =
+                at.iter().zip(vector).filter_map(|(&coordinate, &loss)| (coordinate as u128).checked_div(loss as u128));
+            times.min().unwrap_or(0)
+        };
+        let along = |axis: usize| {
+            let straight = vectors().filter(|vector| vector[axis] == vector.iter().sum::<usize>());
+            1 + straight.map(repeats).max().unwrap_or(0)
+        };
+        let in_a_box = (0..at.len()).map(along).fold(1, u128::saturating_mul);
+        in_a_box.max(vectors().map(repeats).max().unwrap_or(0))
+    }
+}

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow::Continue;
 use std::rc::Rc;
 
-use super::{Analysis, analyse};
+use super::{Analysis, Shape, analyse};
 use crate::Program;
 use crate::base::budget::Budget;
 use crate::base::operations::Sizes;
 use crate::flat::evaluate::Evaluator;
 use crate::flat::{Piece, Target};
 use crate::interp::{Interp, World};
-use crate::position::{Instance, Keep, Part, Position};
+use crate::position::{Instance, Keep, Part, Position, Rules};
 
 const DEFINITIONS: &str = "
 game other(k = 2) { take 1..=k }
@@ -33,8 +33,8 @@ fn load(game: &str) -> (Interp, Rc<Instance>, Analysis) {
     let program = Program::parse(&format!("{DEFINITIONS}{game}")).unwrap_or_else(|error| panic!("{game}\n{error}"));
     let world = World::new(program.module().clone());
     let instance = world.instance(world.module.games.iter().position(|game| game.name == "g").unwrap(), &[]);
-    let mut interp = Interp::new(world, &Budget::default());
-    let analysis = analyse(&mut interp, &instance).unwrap();
+    let analysis = analyse(&world, &instance, &Budget::default()).unwrap();
+    let interp = Interp::new(world, &Budget::default());
     (interp, instance, analysis)
 }
 
@@ -108,7 +108,7 @@ impl Lister<'_> {
 
 fn assert_same_options(game: &str, positions: &[Vec<i64>]) {
     let (mut interp, instance, analysis) = load(game);
-    let flat = analysis.flat.as_ref().unwrap_or_else(|| panic!("{game}: {:?}", analysis.why_general));
+    let flat = analysis.flat.as_ref().unwrap_or_else(|| panic!("{game} is not flat"));
     let mut evaluator = Evaluator::new(&interp, flat, &analysis.outside);
     let lister = Lister { game: &instance, star: interp.world().star(), analysis: &analysis };
     for at in positions {
@@ -184,6 +184,6 @@ fn what_cannot_be_flat_is_general() {
         format!("take n{}", " + n".repeat(10_000)),
     ] {
         let analysis = load(&format!("game g {{ {rules} }}")).2;
-        assert!(analysis.flat.is_none() && analysis.why_general.is_some(), "{rules}");
+        assert!(analysis.flat.is_none() && matches!(analysis.shape, Shape::General(_)), "{rules}");
     }
 }

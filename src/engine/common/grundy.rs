@@ -53,7 +53,7 @@ impl Grundy {
     #[inline]
     pub(crate) fn times(self, copies: i64) -> Self {
         match self {
-            Self::Number(number) => Self::Number(crate::engine::copies_of(number, copies)),
+            Self::Number(number) => Self::Number(copies_of(number, copies)),
             Self::Infinite(_) if copies > 1 => Self::Infinite(Vec::new()),
             same => same,
         }
@@ -71,4 +71,10 @@ impl fmt::Display for Grundy {
             }
         }
     }
+}
+
+/// The xor of so many copies of a value.
+#[inline]
+pub(crate) fn copies_of(value: u64, copies: i64) -> u64 {
+    if copies & 1 == 1 { value } else { 0 }
 }

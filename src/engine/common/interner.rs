@@ -50,7 +50,7 @@ impl<T: Copy + Eq + Hash> Interner<T> {
         {
             return Ok(slot.id);
         }
-        let id = u32::try_from(self.len()).map_err(|_| too_large(budget))?;
+        let id = u32::try_from(self.len()).map_err(|_| budget.out_of_memory())?;
         budget.reserve(&mut self.items, slice.len())?;
         budget.reserve(&mut self.starts, 1)?;
         let shard = &mut self.shards[shard];
@@ -67,9 +67,4 @@ impl<T: Copy + Eq + Hash> Interner<T> {
 /// The table reads both ends of a hash.
 fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
-}
-
-/// For a count beyond 32 bits, which no search could hold.
-pub(crate) fn too_large(budget: &Budget) -> Stop {
-    budget.out_of_memory()
 }

@@ -1,7 +1,42 @@
-//! What every question uses.
+//! What the engine's questions share. Nothing here answers one.
 
-pub(super) mod cycle;
-pub(super) mod grundy;
-pub(super) mod interner;
-pub(super) mod part_ids;
-pub(super) mod store;
+mod config;
+mod faults;
+mod grundy;
+mod interner;
+mod least;
+mod moves;
+mod outlook;
+mod part_ids;
+mod scale;
+mod shapes;
+mod store;
+
+use crate::base::budget::Budget;
+pub(crate) use config::{Config, Notes};
+pub(super) use faults::{Advice, EngineFault, Excess, cycle_error};
+pub(super) use grundy::copies_of;
+pub use grundy::{Grundy, Winner};
+pub(super) use interner::Interner;
+pub(super) use least::Least;
+pub(crate) use moves::{Move, Moves};
+pub(super) use outlook::{Outlook, is_far, is_vast};
+pub(super) use part_ids::{NOTHING, OwnedPart, PartIds};
+pub(super) use shapes::Shapes;
+pub use store::{StoredTable, TableStore};
+
+/// The coordinates of a position whose coordinates are all numbers.
+pub(super) type Point = smallvec::SmallVec<[i64; 4]>;
+
+/// What every question is handed, beside the rules and its own records.
+pub(super) struct Context {
+    pub config: Config,
+    pub budget: Budget,
+    pub shapes: Shapes,
+}
+
+/// The cells from the origin to a corner with no negative coordinate.
+#[inline]
+pub(super) fn volume(corner: &[i64]) -> u128 {
+    corner.iter().fold(1, |cells: u128, &last| cells.saturating_mul(last as u128 + 1))
+}

@@ -4,72 +4,82 @@ mod retrograde;
 
 use hashbrown::HashSet;
 
-use super::common::part_ids::{MANY_PARTS, NOTHING, PartIds};
-use super::loopy::retrograde::{Graph, Labels, ProgressKey};
-use super::{Engine, Grundy};
+use super::common::{Context, Grundy, NOTHING, PartIds};
+use super::thresholds::MANY_PARTS;
+use crate::base::budget::Budget;
 use crate::base::problem::Fallible;
-use crate::position::{Flow, Keep, Part, Position};
+use crate::position::{Flow, Keep, Part, Position, Rules};
+use retrograde::{Graph, Labels, ProgressKey};
+
+/// Smaller graphs are done before their progress could be shown.
+const SHOWN_FROM: usize = 1 << 14;
 
 /// A part's number is its node. Between questions, every node is labelled.
 #[derive(Default)]
-pub(super) struct State {
+pub(super) struct Loopy {
     /// The games that have been asked about.
     games: HashSet<usize>,
     parts: PartIds,
     labels: Labels,
 }
 
-impl Engine {
-    /// The part must exist.
-    pub(super) fn loopy_value(&mut self, part: Part) -> Fallible<Grundy> {
-        if self.interp.wins_at_once(part)? {
-            return Ok(Grundy::Win);
-        }
-        if self.loopy.games.insert(part.instance.id) {
-            self.config.note(part.instance, || "using backward analysis, as the game is loopy".into());
-            if self.loopy.parts.len() > MANY_PARTS {
-                (self.loopy.parts, self.loopy.labels) = Default::default();
+impl Loopy {
+    /// The part exists, and does not win at once.
+    pub(super) fn value(&mut self, part: Part, rules: &mut dyn Rules, context: &Context) -> Fallible<Grundy> {
+        if self.games.insert(part.instance.id) {
+            context.config.note(part.instance, || "using backward analysis, as the game is loopy".into());
+            if self.parts.len() > MANY_PARTS {
+                self.forget_graph();
             }
         }
-        let node = self.labelled_node(part)?;
-        let labels = &self.loopy.labels;
-        Ok(match labels.value(node) {
+        let node = self.labelled_node(part, rules, &context.budget)?;
+        Ok(match self.labels.value(node) {
             Some(value) => Grundy::Number(value.into()),
-            None => Grundy::Infinite(labels.option_values(node).map(u64::from).collect()),
+            None => Grundy::Infinite(self.labels.option_values(node).map(u64::from).collect()),
         })
     }
 
-    /// Ranks the winning move from a part to one of its options.
-    pub(super) fn loopy_progress(&mut self, from: Part, to: &Position) -> Fallible<ProgressKey> {
-        if !from.instance.loopy {
-            return Ok(ProgressKey::Ordinary);
-        }
-        let from = self.labelled_node(from)?;
-        let to = to.single().map_or(Ok(NOTHING), |part| self.labelled_node(part))?;
-        let weight = |node| (self.loopy.labels.value(node), self.loopy.labels.rank(node));
-        Ok(ProgressKey::loopy(weight(from), weight(to)))
+    /// Ranks the winning move from a loopy part to one of its options.
+    pub(super) fn progress(
+        &mut self,
+        from: Part,
+        to: &Position,
+        rules: &mut dyn Rules,
+        context: &Context,
+    ) -> Fallible<ProgressKey> {
+        let from = self.labelled_node(from, rules, &context.budget)?;
+        let to = to.single().map_or(Ok(NOTHING), |part| self.labelled_node(part, rules, &context.budget))?;
+        let weight = |node| (self.labels.value(node), self.labels.rank(node));
+        Ok(ProgressKey::between(weight(from), weight(to)))
     }
 
-    fn labelled_node(&mut self, part: Part) -> Fallible<u32> {
-        let node = self.loopy.parts.id(part, &self.budget)?;
-        if node as usize >= self.loopy.labels.len() {
-            // A failure would leave nodes without labels.
-            self.label_new_nodes(part).inspect_err(|_| self.loopy = State::default())?;
-        }
-        Ok(node)
+    fn forget_graph(&mut self) {
+        self.parts = PartIds::default();
+        self.labels = Labels::default();
     }
 
-    fn label_new_nodes(&mut self, root: Part) -> Fallible<()> {
-        /// Smaller graphs are done before their progress could be shown.
-        const SHOWN_FROM: usize = 1 << 14;
-        let Self { loopy: State { parts, labels, .. }, interp, budget, .. } = self;
-        let (mut graph, mut options) = (Graph::new(), Vec::new());
+    fn labelled_node(&mut self, part: Part, rules: &mut dyn Rules, budget: &Budget) -> Fallible<u32> {
+        let node = self.parts.id(part, budget)?;
+        if (node as usize) < self.labels.len() {
+            return Ok(node);
+        }
+        let held_much = self.labels.len() > MANY_PARTS;
+        let Err(problem) = self.label_new_nodes(part, rules, budget) else { return Ok(node) };
+        // A failure leaves nodes without labels.
+        self.forget_graph();
+        if held_much && problem.is_out_of_memory() { self.labelled_node(part, rules, budget) } else { Err(problem) }
+    }
+
+    fn label_new_nodes(&mut self, root: Part, rules: &mut dyn Rules, budget: &Budget) -> Fallible<()> {
+        let Self { parts, labels, .. } = self;
+        let mut graph = Graph::new();
+        let mut options = Vec::new();
         while labels.len() + graph.len() < parts.len() {
             let node = (labels.len() + graph.len()) as u32;
             options.clear();
             if node != NOTHING {
-                let from = parts.get(node, interp.world());
-                let _ = interp.options(from.part(), Keep::Safe, &mut |option| {
+                let from = parts.get(node);
+                let _ = rules.options(from.part(), Keep::Safe, &mut |option| {
                     budget.reserve(&mut options, 1)?;
                     options.push(option.single().map_or(Ok(NOTHING), |part| parts.id(part, budget))?);
                     Ok(Flow::Continue(()))

@@ -1,97 +1,199 @@
 //! The two things that a part is labelled with: its form, which serves in any sum, or just its value when alone.
+//!
+//! In a subtraction game every heap of value 0 that has a move has one to the value 1 (Ferguson's pairing). So each
+//! heap equals the Nim heap of its normal value in misère play too, and `take L..=R` keeps its closed form.
 
+use std::rc::Rc;
+
+use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::State;
-use super::forms::{Form, mex};
-use super::search::{Label, Marks};
+use super::forms::{Form, Forms, mex};
+use super::graph::Graph;
+use super::repeats::{LAST_SEARCHED, Repeat};
+use super::search::{Labelling, Marks};
 use crate::base::problem::Fallible;
-use crate::engine::Engine;
-use crate::position::Part;
+use crate::engine::value::ClosedForm;
+use crate::position::{Part, Position};
+use crate::shape::Analysis;
 
-/// A label of parts that depends only on the labels of their options.
-pub(super) trait PartLabel: Label + Copy + Eq {
-    fn of_nim_heap(state: &State, size: u64) -> Self;
-}
+/// Each form in a sum once, with its number of copies.
+pub(super) type FormSum = Vec<(Form, u64)>;
 
 /// The misère value of a part with nothing beside it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct LoneValue(pub(super) u64);
+pub(super) struct LoneValue(pub u64);
 
-impl Engine {
-    pub(super) fn label_of_part<L: PartLabel>(&mut self, part: Part) -> Fallible<L> {
-        if let Some(label) = self.label_without_search(part)? {
-            return Ok(label);
-        }
-        let node = self.misere.parts.id(part, &self.budget)?;
-        self.label(node)
-    }
+/// What is kept from one question to the next.
+#[derive(Default)]
+pub(super) struct Labels {
+    pub forms: Forms,
+    of_forms: LabelsOfKind<Form>,
+    of_lone_values: LabelsOfKind<LoneValue>,
+    /// For each game whose shape has been read.
+    closed_forms: HashMap<usize, Option<Rc<ClosedForm>>>,
+}
 
-    fn shortcut<L: PartLabel>(&mut self, node: u32) -> Fallible<Option<L>> {
-        let part = self.misere.parts.get(node, self.interp.world());
-        self.label_without_search(part.part())
+pub(super) struct LabelsOfKind<L> {
+    marks: Marks<L>,
+    /// For each game that was asked about a large heap.
+    repeats: HashMap<usize, Option<Repeat>>,
+}
+
+impl<L> Default for LabelsOfKind<L> {
+    fn default() -> Self {
+        Self { marks: Marks::default(), repeats: HashMap::new() }
     }
 }
 
-impl Label for Form {
-    fn marks(state: &mut State) -> &mut Marks<Self> {
-        &mut state.part_forms
+/// A label of parts that depends only on the labels of their options.
+pub(super) trait PartLabel: Copy + Eq {
+    fn among(labels: &mut Labels) -> &mut LabelsOfKind<Self>;
+    fn of_nim_heap(size: u64, forms: &Forms) -> Self;
+    fn from_options(labeller: &mut Labeller, node: u32, waiting: &mut Vec<u32>) -> Fallible<Option<Self>>;
+}
+
+pub(super) struct Labeller<'a> {
+    pub graph: Graph<'a>,
+    pub labels: &'a mut Labels,
+}
+
+impl<'g, L: PartLabel> Labelling<'g, L> for Labeller<'g> {
+    fn graph(&self) -> &Graph<'g> {
+        &self.graph
     }
 
-    fn attempt(engine: &mut Engine, node: u32, waiting: &mut Vec<u32>) -> Fallible<Option<Self>> {
-        if let Some(form) = engine.shortcut(node)? {
-            return Ok(Some(form));
+    fn marks(&mut self) -> &mut Marks<L> {
+        &mut L::among(self.labels).marks
+    }
+
+    fn attempt(&mut self, node: u32, waiting: &mut Vec<u32>) -> Fallible<Option<L>> {
+        match self.without_search(self.graph.part(node).part())? {
+            Some(label) => Ok(Some(label)),
+            None => L::from_options(self, node, waiting),
         }
-        let options = engine.options_of(node)?;
-        if !engine.are_labelled::<Self>(&options, waiting)? {
-            return Ok(None);
+    }
+}
+
+impl Labeller<'_> {
+    pub(super) fn of_part<L: PartLabel>(&mut self, part: Part) -> Fallible<L> {
+        if let Some(label) = self.without_search(part)? {
+            return Ok(label);
         }
-        let State { forms, part_forms, .. } = &mut engine.misere;
-        let mut sums = Vec::new();
-        engine.budget.reserve(&mut sums, options.iter().len())?;
-        for option in options.iter() {
-            let terms = option.iter().filter_map(|&(part, copies)| Some((*part_forms.get(part)?, copies)));
-            sums.push(forms.total(&terms.collect::<SmallVec<[_; 4]>>(), &engine.budget)?);
+        let node = self.graph.node(part)?;
+        self.label(node)
+    }
+
+    pub(super) fn forms_of(&mut self, position: &Position) -> Fallible<FormSum> {
+        let budget = &self.graph.context.budget;
+        let mut sum = FormSum::new();
+        budget.reserve(&mut sum, position.len())?;
+        for (part, copies) in position.terms() {
+            budget.spend(1)?;
+            sum.push((self.of_part(part)?, copies as u64));
         }
-        Ok(Some(forms.with_options(&sums, &engine.budget)?))
+        sum.sort_unstable();
+        sum.dedup_by(|next, kept| {
+            let total = kept.1.checked_add(next.1).filter(|_| kept.0 == next.0);
+            total.inspect(|&total| kept.1 = total).is_some()
+        });
+        Ok(sum)
+    }
+
+    pub(super) fn closed_form(&mut self, part: Part) -> Fallible<Option<Rc<ClosedForm>>> {
+        let game = part.instance;
+        if let Some(known) = self.labels.closed_forms.get(&game.id) {
+            return Ok(known.clone());
+        }
+        let closed_form = if part.is_star() {
+            Some(ClosedForm::nim())
+        } else if game.may_win || game.dimensions != 1 {
+            None
+        } else {
+            let Some(analysis) = self.analysis(part)? else { return Ok(None) };
+            ClosedForm::for_misere(&analysis)
+        };
+        Ok(self.labels.closed_forms.entry(game.id).or_insert(closed_form.map(Rc::new)).clone())
+    }
+
+    /// Only a large heap depends on the shape for an answer.
+    fn analysis(&mut self, part: Part) -> Fallible<Option<Rc<Analysis>>> {
+        let context = self.graph.context;
+        Ok(match part.at {
+            [LAST_SEARCHED..=i64::MAX] => context.shapes.insist(part, self.graph.rules, &context.budget)?,
+            _ => context.shapes.read(part.instance, 0, &context.budget)?,
+        })
+    }
+
+    fn without_search<L: PartLabel>(&mut self, part: Part) -> Fallible<Option<L>> {
+        if let Some(size) = self.closed_form(part)?.and_then(|form| form.get(part.at[0] as u64).number()) {
+            return Ok(Some(L::of_nim_heap(size, &self.labels.forms)));
+        }
+        let &[heap @ LAST_SEARCHED..=i64::MAX] = part.at else { return Ok(None) };
+        let repeat = match L::among(self.labels).repeats.get(&part.instance.id) {
+            Some(&known) => known,
+            None => {
+                let Some(analysis) = self.analysis(part)? else { return Ok(None) };
+                Repeat::find(&analysis, |heap| self.of_part::<L>(Part { at: &[heap], ..part }))?
+            }
+        };
+        L::among(self.labels).repeats.insert(part.instance.id, repeat);
+        repeat.map(|repeat| self.of_part(Part { at: &[repeat.reduce(heap)], ..part })).transpose()
     }
 }
 
 impl PartLabel for Form {
-    fn of_nim_heap(state: &State, size: u64) -> Self {
-        state.forms.nim_heap(size)
-    }
-}
-
-impl Label for LoneValue {
-    fn marks(state: &mut State) -> &mut Marks<Self> {
-        &mut state.lone_values
+    fn among(labels: &mut Labels) -> &mut LabelsOfKind<Self> {
+        &mut labels.of_forms
     }
 
-    fn attempt(engine: &mut Engine, node: u32, waiting: &mut Vec<u32>) -> Fallible<Option<Self>> {
-        const OF_NOTHING: u64 = 1;
-        if let Some(value) = engine.shortcut(node)? {
-            return Ok(Some(value));
-        }
-        let options = engine.options_of(node)?;
-        if options.iter().any(|option| !matches!(option, [] | [(_, 1)])) {
-            let form: Form = engine.label(node)?;
-            return Ok(Some(Self(engine.misere.forms.misere_value(&[(form, 1)], &engine.budget)?)));
-        }
-        if !engine.are_labelled::<Self>(&options, waiting)? {
+    fn of_nim_heap(size: u64, forms: &Forms) -> Self {
+        forms.nim_heap(size)
+    }
+
+    fn from_options(labeller: &mut Labeller, node: u32, waiting: &mut Vec<u32>) -> Fallible<Option<Self>> {
+        let budget = &labeller.graph.context.budget;
+        let options = labeller.graph.options(node)?;
+        let Labels { forms, of_forms: LabelsOfKind { marks, .. }, .. } = labeller.labels;
+        if !marks.cover(&options, waiting, budget)? {
             return Ok(None);
         }
-        let value = |option: &[(u32, u64)]| match option.first() {
-            Some(&(part, _)) => engine.misere.lone_values.get(part).map(|value| value.0),
-            None => Some(OF_NOTHING),
-        };
-        let count = options.iter().len();
-        Ok(Some(Self(if count == 0 { OF_NOTHING } else { mex(count, options.iter().filter_map(value)) })))
+        let mut sums = Vec::new();
+        budget.reserve(&mut sums, options.iter().len())?;
+        for option in options.iter() {
+            let terms = option.iter().filter_map(|&(part, copies)| Some((*marks.get(part)?, copies)));
+            sums.push(forms.total(&terms.collect::<SmallVec<[_; 4]>>(), budget)?);
+        }
+        Ok(Some(forms.with_options(&sums, budget)?))
     }
 }
 
 impl PartLabel for LoneValue {
-    fn of_nim_heap(_: &State, size: u64) -> Self {
+    fn among(labels: &mut Labels) -> &mut LabelsOfKind<Self> {
+        &mut labels.of_lone_values
+    }
+
+    fn of_nim_heap(size: u64, _: &Forms) -> Self {
         Self(if size < 2 { size ^ 1 } else { size })
+    }
+
+    fn from_options(labeller: &mut Labeller, node: u32, waiting: &mut Vec<u32>) -> Fallible<Option<Self>> {
+        const OF_NOTHING: u64 = 1;
+        let budget = &labeller.graph.context.budget;
+        let options = labeller.graph.options(node)?;
+        if options.iter().any(|option| !matches!(option, [] | [(_, 1)])) {
+            let form: Form = labeller.label(node)?;
+            return Ok(Some(Self(labeller.labels.forms.misere_value(&[(form, 1)], budget)?)));
+        }
+        let marks = &labeller.labels.of_lone_values.marks;
+        if !marks.cover(&options, waiting, budget)? {
+            return Ok(None);
+        }
+        let value = |option: &[(u32, u64)]| match option.first() {
+            Some(&(part, _)) => marks.get(part).map(|value| value.0),
+            None => Some(OF_NOTHING),
+        };
+        let count = options.iter().len();
+        Ok(Some(Self(if count == 0 { OF_NOTHING } else { mex(count, options.iter().filter_map(value)) })))
     }
 }

@@ -1,49 +1,51 @@
 //! The winning moves of a sum in misère play: those to a sum of misère value 0.
 
-use std::collections::BTreeSet;
-
 use hashbrown::HashSet;
 
-use super::FormSum;
-use super::forms::Form;
+use super::forms::{Form, Forms};
+use super::labels::FormSum;
+use super::sums::Sums;
+use crate::base::budget::{Budget, Stop};
 use crate::base::problem::Fallible;
-use crate::engine::value::tables::Interval;
-use crate::engine::{Engine, Move, Moves};
-use crate::position::{Flow, Keep, Part, Position};
+use crate::engine::common::{Least, Move, Moves};
+use crate::engine::value::sum_of_heaps;
+use crate::position::{Part, Position};
 
-/// A sum of forms, arranged so that what is beside one part is found quickly however many parts there are.
-struct Whole {
-    forms: FormSum,
-    /// If all are tame: the xor of their values, and how many have their normal value in misère play too.
-    as_nim: Option<(u64, u128)>,
+pub(super) struct MisereMoves<'a, 's> {
+    sums: &'a mut Sums<'s>,
+    position: &'a Position,
+    /// `None` where each result is valued afresh: for a lone part, and in the plain engine.
+    whole: Option<Whole>,
 }
 
-impl Engine {
+impl<'a, 's> MisereMoves<'a, 's> {
     /// By part as written, then by result.
-    pub(crate) fn misere_winning_moves(&mut self, position: &Position, limit: usize) -> Fallible<Moves> {
-        self.ask_misere(position, |engine| engine.list_misere_moves(position, limit))
+    pub(super) fn first(sums: &'a mut Sums<'s>, position: &'a Position, limit: usize) -> Fallible<Moves> {
+        if sums.value(position)? == 0 {
+            return Ok(Moves::default());
+        }
+        let mut whole = None;
+        if sums.whole_sums.is_none() && position.single().is_none() {
+            let forms = sums.labeller.forms_of(position)?;
+            whole = Some(Whole::new(forms, &sums.labeller.labels.forms));
+        }
+        Self { sums, position, whole }.list(limit)
     }
 
-    fn list_misere_moves(&mut self, position: &Position, limit: usize) -> Fallible<Moves> {
+    fn list(mut self, limit: usize) -> Fallible<Moves> {
         let mut moves = Vec::new();
-        if self.value_of_sum(position)? == 0 {
-            return Ok(Moves { moves, more: false });
-        }
-        let whole = if self.config.plain || position.single().is_some() { None } else { Some(self.whole(position)?) };
         let mut seen = HashSet::new();
-        let budget = &self.budget.clone();
-        for (term, (part, _)) in position.terms().enumerate() {
-            budget.spend(4)?;
+        for (term, (part, _)) in self.position.terms().enumerate() {
+            self.sums.labeller.graph.context.budget.spend(4)?;
             if !seen.insert(part) {
                 continue;
             }
             let wanted = (limit - moves.len()).saturating_add(1);
-            let interval = if self.config.plain { None } else { self.as_interval(part.instance)? };
-            let results = match interval {
-                Some(interval) => self.wins_in_interval(part, interval, whole.as_ref(), wanted)?,
-                None => self.wins_among_options(position, term, whole.as_ref())?,
+            let results = match self.by_closed_form(part, wanted)? {
+                Some(results) => results,
+                None => self.by_rules(term, wanted)?,
             };
-            moves.extend(results.into_iter().take(wanted).map(|to| Move { term, to }));
+            moves.extend(results.into_iter().map(|to| Move { term, to }));
             if moves.len() > limit {
                 moves.truncate(limit);
                 return Ok(Moves { moves, more: true });
@@ -52,87 +54,92 @@ impl Engine {
         Ok(Moves { moves, more: false })
     }
 
-    fn wins_among_options(
-        &mut self,
-        position: &Position,
-        term: usize,
-        whole: Option<&Whole>,
-    ) -> Fallible<BTreeSet<Position>> {
-        let (part, mut results) = (position.term(term).0, BTreeSet::new());
-        let node = self.misere.parts.id(part, &self.budget)?;
-        for terms in self.options_of(node)?.iter() {
+    fn by_rules(&mut self, term: usize, wanted: usize) -> Fallible<Vec<Position>> {
+        let part = self.position.term(term).0;
+        let node = self.sums.labeller.graph.node(part)?;
+        let mut results = Least::new(wanted);
+        for terms in self.sums.labeller.graph.options(node)?.iter() {
+            let labeller = &mut self.sums.labeller;
             let mut option = Position::default();
             for &(node, copies) in terms {
-                option.push(self.misere.parts.get(node, self.interp.world()).part(), copies as i64);
+                option.push(labeller.graph.part(node).part(), copies as i64);
             }
-            let value = match whole {
+            let value = match &self.whole {
                 Some(whole) => {
-                    let (from, to) = (self.label_of_part(part)?, self.forms_of(&option)?);
-                    self.value_after(whole, from, to)?
+                    let from = labeller.of_part(part)?;
+                    let to = labeller.forms_of(&option)?;
+                    whole.value_after(from, to, &mut labeller.labels.forms, &labeller.graph.context.budget)?
                 }
-                None => self.value_of_sum(&position.with_move(term, &option)?)?,
+                None => self.sums.value(&self.position.with_move(term, &option)?)?,
             };
             if value == 0 {
-                results.insert(option.sorted()?);
+                results.offer(option.sorted()?);
             }
         }
-        Ok(results)
+        Ok(results.into_rising().collect())
     }
 
     /// The one Nim heap that loses beside a game is that game's misère value.
-    fn wins_in_interval(
-        &mut self,
-        part: Part,
-        interval: Interval,
-        whole: Option<&Whole>,
-        wanted: usize,
-    ) -> Fallible<BTreeSet<Position>> {
-        let from = self.misere.forms.nim_heap(interval.value(part.at[0] as u64));
-        let size = whole.map_or(Ok(1), |whole| self.value_after(whole, from, Vec::new()))?;
-        let mut results = BTreeSet::new();
-        let budget = &self.budget.clone();
-        for heap in interval.options_with_value(part.at[0] as u64, size).into_iter().flatten().take(wanted) {
-            budget.spend(4)?;
-            if heap > 0 {
-                results.insert(Position::of(Part { at: &[heap as i64], ..part }));
-                continue;
-            }
-            // The rules say whether an emptied heap stays as a part.
-            let _ =
-                self.interp.options(Part { at: &[interval.least as i64], ..part }, Keep::Legal, &mut |emptied| {
-                    results.insert(emptied.clone());
-                    Ok(Flow::Continue(()))
-                })?;
+    fn by_closed_form(&mut self, part: Part, wanted: usize) -> Fallible<Option<Vec<Position>>> {
+        if self.sums.whole_sums.is_some() {
+            return Ok(None);
         }
-        Ok(results)
-    }
-
-    fn whole(&mut self, position: &Position) -> Fallible<Whole> {
-        let forms = self.forms_of(position)?;
-        let add = |(xor, firm): (u64, u128), &(form, copies): &(Form, u64)| {
-            let part = self.misere.forms.as_nim(form)?;
-            Some((xor ^ (part.value * (copies % 2)), firm + u128::from(part.firm) * u128::from(copies)))
+        let labeller = &mut self.sums.labeller;
+        let Some(closed_form) = labeller.closed_form(part)? else { return Ok(None) };
+        let budget = &labeller.graph.context.budget;
+        let from = labeller.of_part(part)?;
+        let size = match &self.whole {
+            Some(whole) => whole.value_after(from, Vec::new(), &mut labeller.labels.forms, budget)?,
+            None => 1,
         };
-        Ok(Whole { as_nim: forms.iter().try_fold((0, 0), add), forms })
+        let mut found = Least::new(wanted);
+        if !closed_form.options_worth(part.at[0] as u64, size, &mut found, budget)? {
+            return Ok(None);
+        }
+        found.into_rising().map(|heaps| sum_of_heaps(part.instance, &heaps)).collect::<Fallible<_>>().map(Some)
+    }
+}
+
+/// A sum of forms, arranged so that what is beside one part is found quickly however many parts there are.
+struct Whole {
+    terms: FormSum,
+    as_nim: Option<TameSum>,
+}
+
+/// A sum whose parts are all tame.
+#[derive(Clone, Copy, Default)]
+struct TameSum {
+    xor: u64,
+    /// How many parts have their normal value in misère play too.
+    firm: u128,
+}
+
+impl Whole {
+    fn new(terms: FormSum, forms: &Forms) -> Self {
+        let add = |sum: TameSum, &(form, copies): &(Form, u64)| {
+            let part = forms.as_nim(form)?;
+            let firm = sum.firm + u128::from(part.firm) * u128::from(copies);
+            Some(TameSum { xor: sum.xor ^ (part.value * (copies % 2)), firm })
+        };
+        Self { as_nim: terms.iter().try_fold(TameSum::default(), add), terms }
     }
 
     /// The misère value once one part of the form `from` has become the sum `to`.
-    fn value_after(&mut self, whole: &Whole, from: Form, mut to: FormSum) -> Fallible<u64> {
-        let forms = &mut self.misere.forms;
+    fn value_after(&self, from: Form, mut to: FormSum, forms: &mut Forms, budget: &Budget) -> Result<u64, Stop> {
         // A tame form may stand for a position with a wild option, if that option can be reversed.
         let stays_tame = to.iter().all(|&(form, _)| forms.is_tame(form));
-        match whole.as_nim.zip(forms.as_nim(from)).filter(|_| stays_tame) {
-            Some(((xor, firm), part)) => {
-                let twos = if firm > part.firm.into() { 2 } else { 0 };
-                to.extend([(forms.nim_heap(xor ^ part.value), 1), (forms.nim_heap(2), twos)]);
+        match self.as_nim.zip(forms.as_nim(from)).filter(|_| stays_tame) {
+            Some((sum, part)) => {
+                let twos = if sum.firm > part.firm.into() { 2 } else { 0 };
+                to.extend([(forms.nim_heap(sum.xor ^ part.value), 1), (forms.nim_heap(2), twos)]);
             }
             None => {
-                let moved = whole.forms.iter().position(|term| term.0 == from);
+                let moved = self.terms.iter().position(|term| term.0 == from);
                 let kept =
                     |(index, &(form, copies)): (usize, &(Form, u64))| (form, copies - u64::from(Some(index) == moved));
-                to.extend(whole.forms.iter().enumerate().map(kept));
+                to.extend(self.terms.iter().enumerate().map(kept));
             }
         }
-        Ok(forms.misere_value(&to, &self.budget)?)
+        forms.misere_value(&to, budget)
     }
 }

@@ -1,75 +1,90 @@
 //! Misère play from its definition: a search in which every node is a whole sum.
 
 use super::forms::Genus;
-use super::search::{Label, Marks};
+use super::graph::Graph;
+use super::search::{Labelling, Marks};
 use crate::base::numbers::Undefined;
 use crate::base::problem::Fallible;
-use crate::engine::Engine;
-use crate::engine::common::interner::Interner;
+use crate::engine::common::Interner;
 use crate::position::Position;
 
-pub(super) struct State {
+/// What is kept from one question to the next.
+pub(super) struct WholeSums {
     /// Each is a sorted list of parts with their copies.
     sums: Interner<(u32, u64)>,
     genera: Marks<Genus>,
     finite_parts: Marks<Finite>,
 }
 
-impl Default for State {
+impl Default for WholeSums {
     fn default() -> Self {
         Self { sums: Interner::new(), genera: Marks::default(), finite_parts: Marks::default() }
     }
+}
+
+pub(super) struct PlainSearch<'a, 'g> {
+    pub graph: &'a mut Graph<'g>,
+    pub known: &'a mut WholeSums,
 }
 
 /// All play from the part ends. A cycle that adds parts each time round would never repeat a whole sum.
 #[derive(Clone)]
 struct Finite;
 
-impl Label for Finite {
-    fn marks(state: &mut super::State) -> &mut Marks<Self> {
-        &mut state.plain.finite_parts
+impl<'g> Labelling<'g, Finite> for PlainSearch<'_, 'g> {
+    fn graph(&self) -> &Graph<'g> {
+        self.graph
     }
 
-    fn attempt(engine: &mut Engine, node: u32, waiting: &mut Vec<u32>) -> Fallible<Option<Self>> {
-        let options = engine.options_of(node)?;
-        Ok(engine.are_labelled::<Self>(&options, waiting)?.then_some(Self))
+    fn marks(&mut self) -> &mut Marks<Finite> {
+        &mut self.known.finite_parts
+    }
+
+    fn attempt(&mut self, node: u32, waiting: &mut Vec<u32>) -> Fallible<Option<Finite>> {
+        let options = self.graph.options(node)?;
+        Ok(self.known.finite_parts.cover(&options, waiting, &self.graph.context.budget)?.then_some(Finite))
     }
 }
 
-impl Label for Genus {
-    fn marks(state: &mut super::State) -> &mut Marks<Self> {
-        &mut state.plain.genera
+impl<'g> Labelling<'g, Genus> for PlainSearch<'_, 'g> {
+    fn graph(&self) -> &Graph<'g> {
+        self.graph
     }
 
-    fn attempt(engine: &mut Engine, node: u32, waiting: &mut Vec<u32>) -> Fallible<Option<Self>> {
-        let sum = engine.misere.plain.sums.get(node).to_vec();
-        let budget = &engine.budget.clone();
-        let (mut options, mut terms) = (Vec::new(), Vec::new());
+    fn marks(&mut self) -> &mut Marks<Genus> {
+        &mut self.known.genera
+    }
+
+    fn attempt(&mut self, node: u32, waiting: &mut Vec<u32>) -> Fallible<Option<Genus>> {
+        let budget = &self.graph.context.budget;
+        let sum = self.known.sums.get(node).to_vec();
+        let mut options = Vec::new();
+        let mut terms = Vec::new();
         for (index, &(part, _)) in sum.iter().enumerate() {
-            for result in engine.options_of(part)?.iter() {
+            for result in self.graph.options(part)?.iter() {
                 budget.spend(sum.len() as u64)?;
                 terms.clone_from(&sum);
                 terms[index].1 -= 1;
                 terms.extend_from_slice(result);
-                engine.budget.reserve(&mut options, 1)?;
-                options.push(engine.sum_node(&mut terms)?);
+                budget.reserve(&mut options, 1)?;
+                options.push(self.sum_node(&mut terms)?);
             }
         }
-        let genera = &engine.misere.plain.genera;
+        let genera = &self.known.genera;
         waiting.extend(options.iter().filter(|&&option| genera.get(option).is_none()));
         if !waiting.is_empty() {
             return Ok(None);
         }
-        Ok(Some(Self::of_game(options.iter().filter_map(|&option| genera.get(option)), budget)?))
+        Ok(Some(Genus::of_game(options.iter().filter_map(|&option| genera.get(option)), budget)?))
     }
 }
 
-impl Engine {
-    pub(super) fn plain_genus(&mut self, position: &Position) -> Fallible<Genus> {
+impl PlainSearch<'_, '_> {
+    pub(super) fn genus(mut self, position: &Position) -> Fallible<Genus> {
         let mut terms = Vec::new();
         for (part, copies) in position.terms() {
-            let node = self.misere.parts.id(part, &self.budget)?;
-            self.label::<Finite>(node)?;
+            let node = self.graph.node(part)?;
+            let Finite = self.label(node)?;
             terms.push((node, copies as u64));
         }
         let root = self.sum_node(&mut terms)?;
@@ -85,6 +100,6 @@ impl Engine {
             }
         }
         terms.retain(|term| term.1 > 0);
-        Ok(self.misere.plain.sums.intern(terms, &self.budget)?)
+        Ok(self.known.sums.intern(terms, &self.graph.context.budget)?)
     }
 }

@@ -1,19 +1,13 @@
-//! Heaps that need no search of their own, at any size.
+//! Large heaps of a game that never splits, from a repeat among the small ones.
 //!
-//! In a subtraction game every heap of value 0 that has a move has one to the value 1 (Ferguson's pairing). So each
-//! heap equals the Nim heap of its normal value in misère play too, and `take L..=R` keeps its closed form.
+//! A heap above the largest amount is decided by that many heaps before it. Once such a stretch of labels repeats, so
+//! does all that follows.
 
-use std::rc::Rc;
-
-use super::labels::PartLabel;
 use crate::base::problem::Fallible;
-use crate::engine::Engine;
-use crate::engine::value::tables::Interval;
-use crate::position::{Instance, Part};
-use crate::shape::{HeapShape, Leaves, Shape};
+use crate::shape::{Analysis, Leaves, Shape};
 
 /// Smaller heaps are searched, and larger ones are answered from a repeat among these.
-const LAST_SEARCHED: i64 = 1 << 16;
+pub(super) const LAST_SEARCHED: i64 = 1 << 16;
 /// The most options that are looked at for a repeat.
 const REPEAT_WORK: usize = 1 << 24;
 
@@ -24,54 +18,34 @@ pub(super) struct Repeat {
     length: i64,
 }
 
-impl Engine {
-    pub(super) fn label_without_search<L: PartLabel>(&mut self, part: Part) -> Fallible<Option<L>> {
-        if let Some(interval) = self.as_interval(part.instance)? {
-            return Ok(Some(L::of_nim_heap(&self.misere, interval.value(part.at[0] as u64))));
-        }
-        let &[heap @ LAST_SEARCHED..=i64::MAX] = part.at else { return Ok(None) };
-        let repeat = match L::marks(&mut self.misere).repeats.get(&part.instance.id) {
-            Some(&known) => known,
-            None => self.find_repeat::<L>(part.instance)?,
+impl Repeat {
+    /// A small heap with the same label.
+    pub(super) fn reduce(self, heap: i64) -> i64 {
+        self.start + (heap - self.start) % self.length
+    }
+
+    pub(super) fn find<L: Eq>(
+        analysis: &Analysis,
+        mut label: impl FnMut(i64) -> Fallible<L>,
+    ) -> Fallible<Option<Self>> {
+        let Shape::Heap(shape) = &analysis.shape else { return Ok(None) };
+        let Some(rules) = shape.finite().filter(|rules| rules.takes.iter().all(|take| take.leaves <= Leaves::One))
+        else {
+            return Ok(None);
         };
-        L::marks(&mut self.misere).repeats.insert(part.instance.id, repeat);
-        let Some(Repeat { start, length }) = repeat else { return Ok(None) };
-        self.label_of_part(Part { at: &[start + (heap - start) % length], ..part }).map(Some)
-    }
-
-    pub(super) fn as_interval(&mut self, game: &Rc<Instance>) -> Fallible<Option<Interval>> {
-        if game.game.is_none() {
-            return Ok(Some(Interval::NIM));
-        }
-        Ok(self.misere_shape(game)?.and_then(HeapShape::interval).map(Interval::new))
-    }
-
-    fn misere_shape(&mut self, game: &Rc<Instance>) -> Fallible<Option<&HeapShape>> {
-        if game.loopy || game.may_win || game.dimensions != 1 {
-            return Ok(None);
-        }
-        Ok(if let Shape::Heap(shape) = &self.analysis(game)?.shape { Some(shape) } else { None })
-    }
-
-    /// Without splitting, a heap above the largest amount is decided by that many heaps before it. Once such a
-    /// stretch of labels repeats, so does all that follows.
-    fn find_repeat<L: PartLabel>(&mut self, game: &Rc<Instance>) -> Fallible<Option<Repeat>> {
-        let Some(rules) = self.misere_shape(game)?.and_then(HeapShape::finite) else { return Ok(None) };
-        if rules.takes.iter().any(|take| take.leaves > Leaves::One) {
-            return Ok(None);
-        }
         let runs = || rules.takes.iter().flat_map(|take| &take.amounts);
         let reach = runs().map(|run| *run.end()).max().unwrap_or(0).max(1);
         let amounts = runs().fold(1, |count: usize, run| count.saturating_add(run.end() - run.start() + 1));
         let last = (REPEAT_WORK / amounts).min(LAST_SEARCHED as usize);
-        let (mut labels, mut len) = (Vec::<L>::new(), reach.saturating_mul(2).saturating_add(2));
+        let mut labels = Vec::new();
+        let mut len = reach.saturating_mul(2).saturating_add(2);
         while len <= last && len > labels.len() {
             for heap in labels.len()..len {
-                labels.push(self.label_of_part(Part { instance: game, at: &[heap as i64] })?);
+                labels.push(label(heap as i64)?);
             }
             let latest = len - reach;
             if let Some(start) = (1..latest).rfind(|&start| labels[start..start + reach] == labels[latest..]) {
-                return Ok(Some(Repeat { start: start as i64, length: (latest - start) as i64 }));
+                return Ok(Some(Self { start: start as i64, length: (latest - start) as i64 }));
             }
             len = last.min(2 * len);
         }

@@ -1,8 +1,22 @@
-//! Values in normal play.
+//! Normal play: values, winning moves and periods.
+//!
+//! A part's value comes from the first of these that has it: an assumption, what is already `known`, one of the
+//! `tables`, and the `search`. Only the search reports a game's errors, so the choice of method never changes one.
 
-pub(super) mod known;
-pub(super) mod memo;
-pub(super) mod moves;
-pub(super) mod periods;
-pub(super) mod search;
-pub(super) mod tables;
+mod known;
+mod moves;
+mod periods;
+mod search;
+mod sums;
+mod tables;
+
+pub(super) use known::Known;
+pub(crate) use known::Oracle;
+pub(super) use moves::{MoveFinder, all_moves};
+pub(super) use periods::PeriodQuestion;
+pub(crate) use periods::PeriodSearch;
+pub(super) use search::Finder;
+pub(super) use sums::Values;
+pub use tables::heap::Period;
+pub(super) use tables::heap::{ClosedForm, sum_of_heaps};
+pub(crate) use tables::{Asked, Request};

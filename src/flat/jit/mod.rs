@@ -11,18 +11,12 @@ pub(crate) mod runner;
 mod shims;
 mod splits;
 
+use crate::position::Cell;
+
 /// What the rules need from the interpreter. `None` gives the cell up, unless the budget has run out.
 pub(crate) trait Host {
     fn call(&mut self, outside: usize, arguments: &[i64]) -> Option<i64>;
 
     /// No coordinate is negative.
-    fn other_game(&mut self, other: usize, at: &[i64]) -> Option<Foreign>;
-}
-
-/// A position of another game.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Foreign {
-    Value(u64),
-    Absent,
-    Win,
+    fn other_game(&mut self, other: usize, at: &[i64]) -> Option<Cell>;
 }

@@ -11,7 +11,7 @@ use super::marks::Marks;
 use crate::base::budget::{Budget, Stop};
 use crate::base::sieve::Sieve;
 use crate::flat::word;
-use crate::flat::word::{Evaluation, index_in};
+use crate::flat::word::{Evaluation, WORK_PER_STEP, index_in};
 
 /// The work that one cell may take: a few tenths of a second at most.
 pub(crate) const CELL_FUEL: i64 = 1 << 30;
@@ -45,6 +45,8 @@ pub(crate) struct Frame<'a> {
     /// One for each loop over a computed list, so that an inner loop leaves the outer one's items alone.
     pub lists: &'a mut [Vec<i64>],
     pub host_calls: u64,
+    /// What was left when a shim failed.
+    pub fuel_at_failure: Option<i64>,
     pub stop: Option<Stop>,
 }
 
@@ -112,6 +114,7 @@ impl<'a> Runner<'a> {
             sieve,
             lists,
             host_calls: 0,
+            fuel_at_failure: None,
             stop: None,
         };
         Self { program, frame, marks, needed }
@@ -126,17 +129,25 @@ impl<'a> Runner<'a> {
         let mut work = 0;
         let word = loop {
             let (marks, stamp) = self.marks.begin();
-            (self.frame.fuel, self.frame.needed) = (CELL_FUEL, self.needed.as_mut_ptr());
+            let fuel = self.frame.budget.steps_left().saturating_mul(WORK_PER_STEP).min(CELL_FUEL as u64) as i64;
+            self.frame.fuel = fuel;
+            self.frame.needed = self.needed.as_mut_ptr();
             // SAFETY: the code reads only cells that it has checked or proved to be within `sizes`, given that `at`
             // is. It reads them with aligned loads, which are relaxed atomic ones on every
             // target. A grid's values are below `VALUE_LIMIT`, the number of marks, and other values are checked.
             let result = unsafe {
                 (self.program.function)(&mut self.frame, words.0, sizes.as_ptr(), at.as_ptr(), marks, stamp.into())
             } as u32;
-            work += (CELL_FUEL - self.frame.fuel.max(0)) as u64 + self.program.emitted.fixed_work;
             if result != MARKED {
+                let left = self.frame.fuel_at_failure.take().unwrap_or(self.frame.fuel);
+                if left < 0 && fuel < CELL_FUEL {
+                    // The attempt has run out, which says nothing about the cell.
+                    self.frame.budget.spend(self.frame.budget.steps_left())?;
+                }
+                work += (fuel - left.max(0)) as u64 + self.program.emitted.fixed_work;
                 break self.frame.stop.take().map_or(Ok(result), Err)?;
             }
+            work += (fuel - self.frame.fuel.max(0)) as u64 + self.program.emitted.fixed_work;
             match self.marks.mex() {
                 Some(mex) => break mex,
                 None if self.marks.widen() => {}

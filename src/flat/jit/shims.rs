@@ -2,12 +2,13 @@
 
 #![allow(unsafe_code)]
 
+use super::Host;
 use super::runner::Frame;
-use super::{Foreign, Host};
 use crate::base::numbers;
 use crate::base::sequence::Sequence;
 use crate::flat::word;
 use crate::ir::builtin::{NumberFunction, Specialise};
+use crate::position::Cell;
 
 /// Every shim takes the frame and three numbers, some of which may be addresses.
 pub(crate) type Shim = unsafe extern "C" fn(&mut Frame<'_>, i64, i64, i64) -> i64;
@@ -20,6 +21,7 @@ impl Frame<'_> {
     #[inline]
     fn answer(&mut self, result: Option<i64>) -> i64 {
         result.unwrap_or_else(|| {
+            self.fuel_at_failure.get_or_insert(self.fuel);
             self.fuel = -1;
             0
         })
@@ -171,9 +173,9 @@ pub(crate) unsafe extern "C" fn other_game(frame: &mut Frame<'_>, other: i64, at
     // SAFETY: the code passes numbers that it has just put on its stack.
     let at = unsafe { items_at(at, count) };
     let (value, mark) = match frame.ask_host(|host| host.other_game(other as usize, at)) {
-        Some(Foreign::Value(value)) => (value, 0),
-        Some(Foreign::Absent) => (0, word::ABSENT),
-        Some(Foreign::Win) => (0, word::WIN),
+        Some(Cell::Number(value)) => (value, 0),
+        Some(Cell::Absent) => (0, word::ABSENT),
+        Some(Cell::Win) => (0, word::WIN),
         None => return frame.answer(None),
     };
     frame.foreign_mark = mark.into();

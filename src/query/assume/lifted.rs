@@ -7,15 +7,15 @@ use std::sync::Arc;
 
 use super::claim::{Claim, current_binding};
 use super::places::{Binding, Places};
-use crate::base::problem::{ErrorKind, Fallible, Problem};
+use crate::base::problem::{ErrorKind, Fallible, Problem, Span};
 use crate::interp::Interp;
 use crate::ir::{Module, Slot};
-use crate::position::{Instance, Part, Position, Value};
+use crate::position::{Instance, Part, Position, Provenance, Rules, Traced, Value};
 use crate::query::results::Check;
-use crate::query::{Worker, check};
+use crate::query::{Workspace, check};
 
 pub(super) struct Assumption {
-    exact: Rc<RefCell<Worker>>,
+    exact: Rc<RefCell<Workspace>>,
     module: Arc<Module>,
     query: usize,
     /// Those in ARGS come first.
@@ -35,7 +35,7 @@ pub(super) struct Assumption {
 impl Assumption {
     /// There is an assumption only if the check holds.
     pub(super) fn check(
-        exact: &Rc<RefCell<Worker>>,
+        exact: &Rc<RefCell<Workspace>>,
         module: &Arc<Module>,
         query: usize,
     ) -> Fallible<(Check, Option<Self>)> {
@@ -55,7 +55,7 @@ impl Assumption {
             scratch: Position::default(),
         };
         let record = &mut |interp: &mut Interp| assumption.record(interp, claim);
-        let check = check::run_and_record(&mut exact.borrow_mut(), claim.query, claim.condition, record)?;
+        let check = check::run_and_record(&mut exact.borrow_mut().worker(), claim.query, claim.condition, record)?;
         if check.counterexample.is_some() {
             return Ok((check, None));
         }
@@ -96,17 +96,23 @@ impl Assumption {
         Ok(())
     }
 
-    pub(super) fn covers(&self, game: &Instance) -> bool {
+    pub(super) fn formula_for(&self, game: &Instance) -> Option<Span> {
+        self.covers(game).then(|| Claim::of(&self.module.queries[self.query]).formula.span)
+    }
+
+    fn covers(&self, game: &Instance) -> bool {
         let any_arguments = self.places.reads_arguments();
         self.games.values().any(|known| known.game == game.game && (any_arguments || known.arguments == game.arguments))
     }
 
-    /// The formula's value if the part fits, and whether the part lies outside the checked bindings.
-    pub(super) fn value(&mut self, part: Part) -> Fallible<Option<(u64, bool)>> {
+    /// The formula's value if the part fits. It is assumed only outside the checked bindings.
+    pub(super) fn value(&mut self, part: Part) -> Fallible<Option<Traced<u64>>> {
         if !self.covers(part.instance) {
             return Ok(None);
         }
-        let (claim, interp) = (Claim::of(&self.module.queries[self.query]), &mut self.exact.borrow_mut().interp);
+        let claim = Claim::of(&self.module.queries[self.query]);
+        let mut exact = self.exact.borrow_mut();
+        let interp = exact.worker().interp;
         let is_in_bounds = |binding: &Binding| binding.iter().zip(&self.least).all(|(value, least)| value >= least);
         for binding in self.places.readings(part).filter(is_in_bounds) {
             let (arguments, coordinates) = binding.split_at(self.arguments);
@@ -123,7 +129,9 @@ impl Assumption {
                     let Some(checked) = self.checked.get(arguments).filter(|checked| !checked.is_empty()) else {
                         return Ok(None);
                     };
-                    Ok(Some((claim.value(interp, position)?, !checked.contains(coordinates))))
+                    let provenance =
+                        if checked.contains(coordinates) { Provenance::Computed } else { Provenance::Assumed };
+                    Ok(Some(provenance.of(claim.value(interp, position)?)))
                 })?;
             if found.is_some() {
                 return Ok(found);
@@ -151,10 +159,8 @@ fn check_again(
         budget.spend(16)?;
         let binding = arguments.iter().chain(coordinates).cloned().collect();
         checked.extend(claim.with_binding(interp, (variables, &binding), &mut position, |interp, position| {
-            for (part, _) in position.terms() {
-                if !interp.exists(part)? {
-                    return Ok(None);
-                }
+            if !interp.all_exist(position)? {
+                return Ok(None);
             }
             if interp.truth(claim.condition)? {
                 Ok(Some(coordinates.clone()))

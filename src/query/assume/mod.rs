@@ -11,12 +11,12 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Worker;
+use super::Workspace;
 use super::results::Check;
-use crate::base::problem::Fallible;
+use crate::base::problem::{Fallible, Span};
 use crate::engine::Oracle;
 use crate::ir::Module;
-use crate::position::{Instance, Part};
+use crate::position::{Instance, Part, Traced};
 use lifted::Assumption;
 
 /// The assumptions that have held, in order.
@@ -25,7 +25,12 @@ pub(super) struct Assumptions(Vec<Rc<RefCell<Assumption>>>);
 
 impl Assumptions {
     /// Checks the query at `index`, and keeps it if it holds.
-    pub(super) fn add(&mut self, exact: &Rc<RefCell<Worker>>, module: &Arc<Module>, index: usize) -> Fallible<Check> {
+    pub(super) fn add(
+        &mut self,
+        exact: &Rc<RefCell<Workspace>>,
+        module: &Arc<Module>,
+        index: usize,
+    ) -> Fallible<Check> {
         let (check, assumption) = Assumption::check(exact, module, index)?;
         self.0.extend(assumption.map(|assumption| Rc::new(RefCell::new(assumption))));
         Ok(check)
@@ -38,11 +43,11 @@ impl Assumptions {
 
 impl Oracle for Assumptions {
     /// The latest one that fits the part answers.
-    fn value(&mut self, part: Part) -> Fallible<Option<(u64, bool)>> {
+    fn value(&mut self, part: Part) -> Fallible<Option<Traced<u64>>> {
         self.0.iter().rev().find_map(|assumption| assumption.borrow_mut().value(part).transpose()).transpose()
     }
 
-    fn covers(&self, game: &Instance) -> bool {
-        self.0.iter().any(|assumption| assumption.borrow().covers(game))
+    fn formula_for(&self, game: &Instance) -> Option<Span> {
+        self.0.iter().rev().find_map(|assumption| assumption.borrow().formula_for(game))
     }
 }

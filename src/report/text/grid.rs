@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::page::{Ink, Page};
 use crate::engine::Grundy;
-use crate::query::results::{Cell, Members, Table};
+use crate::query::results::{Members, Table};
 use crate::report::buffer::digits;
 use crate::report::terminal::width;
 
@@ -47,11 +47,11 @@ impl Contents {
         self.value_width = self.value_width.max(digits(table.cells.largest()));
         for cell in table.cells.iter() {
             match cell {
-                Cell::Number(number) => self.losing |= number == 0,
-                Cell::Blank => self.blank = true,
-                Cell::Win => (self.win, self.value_width) = (true, self.value_width.max("win".len())),
-                Cell::Infinite(set) => {
-                    (self.infinite, self.value_width) = (true, self.value_width.max(infinite(set).len()))
+                Some(Grundy::Number(number)) => self.losing |= number == 0,
+                None => self.blank = true,
+                Some(Grundy::Win) => (self.win, self.value_width) = (true, self.value_width.max("win".len())),
+                Some(Grundy::Infinite(set)) => {
+                    (self.infinite, self.value_width) = (true, self.value_width.max(infinite(&set).len()))
                 }
             }
         }
@@ -130,17 +130,17 @@ impl Row<'_> {
                 continue;
             }
             match self.table.cells.get(index) {
-                Cell::Number(0) => {
+                Some(Grundy::Number(0)) => {
                     page.out.spaces(cell_width - 1)?;
                     page.inked(Ink::Bad, "[0]")?;
                 }
-                Cell::Number(number) => {
+                Some(Grundy::Number(number)) => {
                     page.out.spaces(cell_width + 1 - digits(number))?;
                     page.out.number(number, b' ')?;
                 }
-                Cell::Blank => word(page, BLANK)?,
-                Cell::Win => word(page, "win")?,
-                Cell::Infinite(set) => word(page, &infinite(set))?,
+                None => word(page, BLANK)?,
+                Some(Grundy::Win) => word(page, "win")?,
+                Some(Grundy::Infinite(set)) => word(page, &infinite(&set))?,
             }
         }
         Ok(())

@@ -178,7 +178,7 @@ fn headings(origin: &Origin, answer: &Answer) -> Vec<String> {
 fn cells(answer: &Answer) -> Vec<String> {
     match answer {
         Answer::Table(table) => {
-            let value = table.cells.get(0).value().map_or_else(|| "-".into(), |value| value.to_string());
+            let value = table.cells.get(0).map_or_else(|| "-".into(), |value| value.to_string());
             let genus = table.genus.as_ref().map(|genera| genera[0].as_deref().unwrap_or("-").to_owned());
             [value].into_iter().chain(genus).collect()
         }

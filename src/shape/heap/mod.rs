@@ -8,6 +8,7 @@
 
 mod exact;
 mod growing;
+mod reach;
 mod trend;
 mod window;
 
@@ -30,6 +31,7 @@ const MOST_WINDOWS: usize = 32;
 /// A steeper term may overflow at a heap that a period or a closed form would answer.
 const STEEPEST_FOR_EVER: u64 = 8;
 
+#[derive(Clone)]
 pub(crate) struct HeapShape {
     /// The exact amounts, and those of the growing sets so far.
     rules: HeapRules,
@@ -159,10 +161,18 @@ impl HeapShape {
         Ok(Self { rules, growing, windows, is_exact, evaluator })
     }
 
+    pub(crate) fn set_budget(&mut self, budget: &Budget) {
+        self.evaluator.set_budget(budget);
+    }
+
+    /// A lower bound on the distinct heaps that play reaches from this one.
+    pub(crate) fn least_reach(&self, heap: u64) -> u64 {
+        reach::least_reach(&self.rules, heap)
+    }
+
     /// The rules for the heaps below `end`, and the end up to which they really hold. From one call to the next, they
     /// gain no amount below the earlier `end`.
     pub(crate) fn rules_below(&mut self, end: usize, budget: &Budget) -> Result<(HeapRules, usize), Stop> {
-        self.evaluator.set_budget(budget);
         let mut end = i64::try_from(end).map_or(LARGEST_HEAP, |end| end.min(LARGEST_HEAP));
         for set in &mut self.growing {
             end = set.grow(end, &mut self.rules, &mut self.evaluator, budget)?;

@@ -13,6 +13,7 @@ use crate::flat::{Source, Step, Term, Var};
 use crate::shape::Leaves;
 use crate::shape::regions::Bounds;
 
+#[derive(Clone)]
 pub(super) struct Window {
     before: Vec<Step>,
     /// The variable, and its first and last value.
@@ -25,6 +26,7 @@ pub(super) struct Window {
     rests: Bounds,
 }
 
+#[derive(Clone)]
 enum Test {
     /// A `Let`, or a condition that is the same for the whole loop.
     Plain(Step),

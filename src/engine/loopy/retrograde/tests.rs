@@ -100,9 +100,7 @@ fn the_first_winning_move_ends_the_game_against_every_reply() {
         let rows = random_rows(&mut rng);
         let labels = labels_of(&rows);
         let label = |node| (labels.value(node), labels.rank(node));
-        let key = |step: Option<(u32, u32)>| {
-            step.map_or(ProgressKey::Ordinary, |(from, to)| ProgressKey::loopy(label(from), label(to)))
-        };
+        let key = |step: Option<(u32, u32)>| step.map(|(from, to)| ProgressKey::between(label(from), label(to)));
         let first_winning_move = |at: &Position| {
             let winning = moves(&rows, at).into_iter().filter(|(to, _)| value(&labels, to) == Some(0));
             winning.min_by_key(|&(_, step)| key(step)).map(|(to, _)| to)

@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use super::genus::NimSum;
 use super::{Form, Shape};
 use crate::base::budget::{Budget, Stop};
-use crate::engine::common::interner::{Interner, too_large};
+use crate::engine::common::Interner;
 
 /// A stored multiset of atoms.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -26,7 +26,7 @@ impl SmallHeaps {
     pub(super) const TWO: Self = Self(2);
 
     fn new(twos: u128, ones: u32, budget: &Budget) -> Result<Self, Stop> {
-        u32::try_from(twos.saturating_mul(2)).map(|size| Self(size | ones)).map_err(|_| too_large(budget))
+        u32::try_from(twos.saturating_mul(2)).map(|size| Self(size | ones)).map_err(|_| budget.out_of_memory())
     }
 
     pub(super) fn twos(self) -> u32 {
@@ -191,7 +191,7 @@ impl Sums {
             ones ^= sum.small.ones() * (copies % 2) as u32;
             for run in self.cores.get(sum.core.0) {
                 let copies = u32::try_from(copies).ok().and_then(|copies| copies.checked_mul(run.copies));
-                let run = Run { atom: run.atom, copies: copies.ok_or_else(|| too_large(budget))? };
+                let run = Run { atom: run.atom, copies: copies.ok_or_else(|| budget.out_of_memory())? };
                 budget.reserve(&mut runs, 1)?;
                 runs.push(run);
             }
@@ -277,7 +277,7 @@ impl Sums {
 
 fn insert(runs: &mut Vec<Run>, run: Run, budget: &Budget) -> Result<(), Stop> {
     match runs.binary_search_by_key(&run.atom, |other| other.atom) {
-        Ok(at) => runs[at].copies = runs[at].copies.checked_add(run.copies).ok_or_else(|| too_large(budget))?,
+        Ok(at) => runs[at].copies = runs[at].copies.checked_add(run.copies).ok_or_else(|| budget.out_of_memory())?,
         Err(at) => runs.insert(at, run),
     }
     Ok(())

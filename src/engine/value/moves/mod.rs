@@ -1,91 +1,30 @@
 //! Winning moves: in each part, the options whose value makes the whole sum 0.
 
-mod by_shape;
+mod allowance;
+mod audit;
 mod listing;
+mod options;
 
 use std::collections::BTreeSet;
-use std::ops::ControlFlow::{Break, Continue};
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 
-use super::search::reach;
-use super::tables::Method;
+use super::sums::Values;
+use crate::base::numbers::Undefined;
 use crate::base::problem::Fallible;
-use crate::engine::{Engine, Grundy, Winner};
-use crate::position::{Flow, Part, Position};
-use by_shape::ValueIndex;
+use crate::engine::common::{Grundy, Move, Moves, Winner};
+use crate::engine::thresholds::LAST_LOOK_STEPS;
+use crate::position::{Keep, Part, Position, Provenance, Traced};
+use allowance::{Allowance, too_many_moves};
+pub(crate) use listing::all_moves;
+use options::{OptionFinder, Wanted};
 
-/// The steps that one question may spend on options that no table needed listed. A step is one read of a table.
-const ALLOWANCE: u64 = 1 << 28;
-/// What a part still gets once that is spent.
-const LAST_LOOK: u64 = 1 << 14;
 /// While no move has been found, so many of the parts that are sure to have one get a fresh allowance.
 const FRESH_STARTS: u32 = 4;
 /// Once a move has been found and so many parts have been cut short, the rest are left out.
 const MOST_CUTS: u32 = 64;
-
-#[derive(Debug, Clone)]
-pub(crate) struct Move {
-    /// The first term of the position that holds the part.
-    pub term: usize,
-    /// What the part becomes, sorted.
-    pub to: Position,
-}
-
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Moves {
-    pub moves: Vec<Move>,
-    /// False only if the list is known to be whole.
-    pub more: bool,
-}
-
-/// The steps left for one part.
-#[derive(Debug, Clone, Copy)]
-struct Allowance(u64);
-
-impl Allowance {
-    const ENDLESS: Self = Self(u64::MAX);
-
-    #[inline]
-    fn spend(&mut self, steps: u64) -> Flow {
-        self.0 = self.0.saturating_sub(steps);
-        if self.is_spent() { Break(()) } else { Continue(()) }
-    }
-
-    fn is_spent(self) -> bool {
-        self.0 == 0
-    }
-
-    /// For a list that must be whole.
-    fn for_all_of(part: Part, engine: &Engine) -> Self {
-        if reach::is_vast(part, &engine.budget) { Self(ALLOWANCE) } else { Self::ENDLESS }
-    }
-}
-
-/// The least distinct items seen so far.
-struct Least<T> {
-    items: BTreeSet<T>,
-    wanted: usize,
-}
-
-impl<T: Ord> Least<T> {
-    fn new(wanted: usize) -> Self {
-        Self { items: BTreeSet::new(), wanted }
-    }
-
-    fn offer(&mut self, item: T) {
-        self.items.insert(item);
-        if self.items.len() > self.wanted {
-            self.items.pop_last();
-        }
-    }
-
-    /// The item that a new one has to be below.
-    #[inline]
-    fn bar(&self) -> Option<&T> {
-        if self.items.len() == self.wanted { self.items.last() } else { None }
-    }
-}
+/// Of a lost sum that rests on an assumption, so many parts are held against their options.
+const MOST_AUDITED: usize = 16;
 
 /// Which value each part must move to.
 #[derive(Clone, Copy)]
@@ -96,88 +35,113 @@ enum Aim {
     MatchTheRest(u64),
 }
 
-impl Aim {
-    fn target(self, value: &Grundy) -> Option<u64> {
-        match (self, value) {
-            (Self::Cancel(total), Grundy::Number(value)) => Some(total ^ value),
-            (Self::MatchTheRest(rest), Grundy::Infinite(_)) => Some(rest),
-            _ => None,
-        }
+pub(crate) struct MoveFinder<'a> {
+    options: OptionFinder<'a>,
+}
+
+impl<'a> MoveFinder<'a> {
+    pub(crate) fn new(values: Values<'a>) -> Self {
+        Self { options: OptionFinder::new(values) }
     }
-}
 
-/// The search of one part's options.
-struct Hunt<'a> {
-    part: Part<'a>,
-    target: u64,
-    wanted: usize,
-    allowance: Allowance,
-}
-
-impl Engine {
     /// By part as written and then by result, except that with loopy parts a move that makes progress comes first.
-    pub(crate) fn winning_moves(&mut self, position: &Position, limit: usize) -> Fallible<Moves> {
-        self.find_winning_moves(position, Some(limit))
+    pub(crate) fn first(mut self, position: &Position, limit: usize) -> Fallible<Traced<Moves>> {
+        let moves = self.find(position, Some(limit))?;
+        if moves.moves.is_empty() && self.options.provenance == Provenance::Assumed {
+            for (part, _) in position.terms().take(MOST_AUDITED) {
+                self.options.audit(part, Allowance(LAST_LOOK_STEPS))?;
+            }
+        }
+        Ok(self.options.provenance.of(moves))
+    }
+
+    /// The whole positions that the winning moves lead to.
+    pub(crate) fn all(mut self, position: &Position) -> Fallible<Traced<BTreeSet<Position>>> {
+        let found = self.find(position, None)?;
+        if found.more {
+            return Err(too_many_moves(position));
+        }
+        let mut sums = BTreeSet::new();
+        for found in found.moves {
+            self.options.values.finder.context.budget.spend(16 * position.len() as u64)?;
+            sums.insert(position.with_move(found.term, &found.to)?);
+        }
+        Ok(self.options.provenance.of(sums))
+    }
+
+    /// How many winning moves there are when repeats count.
+    pub(crate) fn ways(mut self, position: &Position) -> Fallible<Traced<i64>> {
+        let mut total: i64 = 0;
+        if let Some(aim) = self.aim(position)? {
+            for (part, copies) in position.sorted()?.terms() {
+                let Some(wanted) = self.wanted(part, aim)? else { continue };
+                let ways = i64::try_from(self.options.ways(wanted)?).ok();
+                total =
+                    ways.and_then(|ways| total.checked_add(ways.checked_mul(copies)?)).ok_or(Undefined::Overflow)?;
+            }
+        }
+        Ok(self.options.provenance.of(total))
+    }
+
+    /// Whether the part's value did not come from its options, and they are too many to list.
+    pub(crate) fn is_huge(mut self, part: Part) -> bool {
+        if !self.options.needs_no_options(part) {
+            return false;
+        }
+        let finder = self.options.values.finder;
+        let mut allowance = Allowance::FRESH;
+        allowance.list(part, Keep::Legal, finder.rules, &finder.context.budget, &mut |_| Ok(())).is_ok()
+            && allowance.is_spent()
     }
 
     /// With no limit, only a vast part's options are cut short.
-    fn find_winning_moves(&mut self, position: &Position, limit: Option<usize>) -> Fallible<Moves> {
+    fn find(&mut self, position: &Position, limit: Option<usize>) -> Fallible<Moves> {
         let Some(aim) = self.aim(position)? else { return Ok(Moves::default()) };
         let enough = limit.map_or(usize::MAX, |limit| limit.saturating_add(1));
-        let (mut ordinary, mut loopy, mut seen, mut indexes) = (Vec::new(), Vec::new(), HashSet::new(), HashMap::new());
-        let (mut left, mut cuts, mut sure_starts) = (ALLOWANCE, 0, 0);
-        let budget = &self.budget.clone();
+        let mut rations =
+            Rations { is_whole_list: limit.is_none(), left: Allowance::FRESH.0, fresh_starts: 0, cuts: 0 };
+        let mut moves = Vec::new();
+        let mut loopy_moves = Vec::new();
+        let mut seen = HashSet::new();
         for (term, (part, _)) in position.terms().enumerate() {
             // Moves in parts without cycles come first, so enough of them end the search.
-            if ordinary.len() >= enough || !ordinary.is_empty() && cuts >= limit.map_or(1, |_| MOST_CUTS) {
+            if moves.len() >= enough || !moves.is_empty() && rations.are_exhausted() {
                 break;
             }
-            budget.spend(1)?;
-            let value = self.part_value(part)?;
-            let Some(target) = aim.target(&value).filter(|&target| self.may_reach(part, target)) else { continue };
-            if !seen.insert(part) {
-                continue;
-            }
-            let is_sure = matches!(value, Grundy::Number(value) if target < value);
-            let allowance = match limit {
-                None => Allowance::for_all_of(part, self),
-                _ if is_sure && ordinary.is_empty() && sure_starts < FRESH_STARTS => {
-                    sure_starts += 1;
-                    Allowance(ALLOWANCE)
-                }
-                _ => Allowance(left.max(LAST_LOOK)),
+            let Some(wanted) = self.wanted(part, aim)?.filter(|_| seen.insert(part)) else { continue };
+            let given = match limit {
+                None => Allowance::for_all_of(part, &self.options.values.finder.context.budget),
+                Some(_) => rations.give(moves.is_empty() && wanted.value.is_some_and(|value| wanted.target < value)),
             };
-            let wanted = if part.instance.loopy { usize::MAX } else { enough - ordinary.len() };
-            let mut hunt = Hunt { part, target, wanted, allowance };
-            let results = self.results(&mut hunt, &value, &mut indexes)?;
-            left = left.saturating_sub(allowance.0 - hunt.allowance.0);
-            cuts += u32::from(hunt.allowance.is_spent());
-            for to in results {
+            let mut allowance = given;
+            let count = if part.instance.loopy { usize::MAX } else { enough - moves.len() };
+            for to in self.options.least(wanted, count, &mut allowance)? {
                 if part.instance.loopy {
-                    loopy.push((self.loopy_progress(part, &to)?, Move { term, to }));
+                    let Values { finder, loopy } = &mut self.options.values;
+                    loopy_moves.push((loopy.progress(part, &to, finder.rules, finder.context)?, Move { term, to }));
                 } else {
-                    ordinary.push(Move { term, to });
+                    moves.push(Move { term, to });
                 }
             }
+            rations.take_back(given, allowance);
         }
-        loopy.sort_by_key(|(progress, _)| *progress);
-        let mut moves = ordinary;
-        moves.extend(loopy.into_iter().map(|(_, found)| found));
-        let more = cuts > 0 || moves.len() >= enough;
+        loopy_moves.sort_by_key(|(progress, _)| *progress);
+        moves.extend(loopy_moves.into_iter().map(|(_, found)| found));
+        let more = rations.cuts > 0 || moves.len() >= enough;
         moves.truncate(enough - 1);
         Ok(Moves { moves, more })
     }
 
     /// `None` if there is no winning move.
     fn aim(&mut self, position: &Position) -> Fallible<Option<Aim>> {
-        match self.value(position)? {
+        match self.options.provenance.take_in(self.options.values.value(position)?) {
             Grundy::Win => Ok(None),
             total if total.winner() != Winner::First => Ok(None),
             Grundy::Number(total) => Ok(Some(Aim::Cancel(total))),
             Grundy::Infinite(_) => {
                 let mut rest = 0;
                 for (part, copies) in position.terms() {
-                    if let Grundy::Number(number) = self.part_value(part)?.times(copies) {
+                    if let Grundy::Number(number) = self.options.value_of(part)?.times(copies) {
                         rest ^= number;
                     }
                 }
@@ -186,35 +150,43 @@ impl Engine {
         }
     }
 
-    /// A quick test that spares most of a million Nim heaps any further work.
+    /// `None` if no move in the part can win.
     #[inline]
-    fn may_reach(&mut self, part: Part, target: u64) -> bool {
-        let is_assumed = self.games.is_assumed(part.instance);
-        match self.games.state(part.instance).method {
-            Method::Interval(interval) if !is_assumed => {
-                interval.options_with_value(part.at[0] as u64, target).iter().any(|run| !run.is_empty())
-            }
-            _ => true,
+    fn wanted<'p>(&mut self, part: Part<'p>, aim: Aim) -> Fallible<Option<Wanted<'p>>> {
+        self.options.values.finder.context.budget.spend(1)?;
+        let wanted = match (aim, self.options.value_of(part)?) {
+            (Aim::Cancel(total), Grundy::Number(value)) => Wanted { part, value: Some(value), target: total ^ value },
+            (Aim::MatchTheRest(rest), Grundy::Infinite(_)) => Wanted { part, value: None, target: rest },
+            _ => return Ok(None),
+        };
+        Ok(self.options.may_have(wanted).then_some(wanted))
+    }
+}
+
+/// Shares one list's allowance out among the parts of a sum.
+struct Rations {
+    is_whole_list: bool,
+    left: u64,
+    fresh_starts: u32,
+    /// How many parts were cut short.
+    cuts: u32,
+}
+
+impl Rations {
+    fn give(&mut self, is_sure_of_a_first_move: bool) -> Allowance {
+        if is_sure_of_a_first_move && self.fresh_starts < FRESH_STARTS {
+            self.fresh_starts += 1;
+            return Allowance::FRESH;
         }
+        Allowance(self.left.max(LAST_LOOK_STEPS))
     }
 
-    /// The least options of a part that have the target value.
-    fn results(
-        &mut self,
-        hunt: &mut Hunt,
-        value: &Grundy,
-        indexes: &mut HashMap<usize, ValueIndex>,
-    ) -> Fallible<Vec<Position>> {
-        if let Grundy::Number(value) = *value
-            && let Some(results) = self.results_by_shape(hunt, value, indexes)?
-        {
-            return Ok(results);
-        }
-        let mut least = Least::new(hunt.wanted);
-        self.each_option_worth(hunt.part, hunt.target, &mut hunt.allowance, &mut |option| {
-            least.offer(option.sorted()?);
-            Ok(())
-        })?;
-        Ok(least.items.into_iter().collect())
+    fn take_back(&mut self, given: Allowance, rest: Allowance) {
+        self.left = self.left.saturating_sub(given.0 - rest.0);
+        self.cuts += u32::from(rest.is_spent());
+    }
+
+    fn are_exhausted(&self) -> bool {
+        self.cuts >= if self.is_whole_list { 1 } else { MOST_CUTS }
     }
 }

@@ -1,9 +1,9 @@
 //! What a search keeps for each position on its line of play. Lines run to millions, so every piece is small.
 
-use crate::engine::value::known::{Games, Known};
-use crate::engine::value::memo::{Node, Status};
-use crate::position::Part;
+use crate::engine::value::known::{Known, Node, Status};
+use crate::position::{Part, Traced};
 
+/// A position in a game's memo.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Place {
     pub(super) game: u32,
@@ -39,40 +39,39 @@ pub(super) struct Frame {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Stacks {
+pub(super) struct Stacks {
     pub(super) frames: Vec<Frame>,
     pub(super) links: Vec<Link>,
     /// The unsolved parts of each frame's options, the smallest on top.
     pub(super) waiting: Vec<Place>,
-    /// The depths of the frames that have read an assumed value.
-    pub(super) assuming: Vec<usize>,
     pub(super) key: Vec<i64>,
     pub(super) marks: Vec<bool>,
 }
 
-impl Games {
+impl Place {
     #[inline]
-    pub(super) fn part(&self, place: Place) -> Part<'_> {
-        let state = self.by_id(place.game as usize);
-        Part { instance: &state.game, at: state.memo.key(place.node) }
+    pub(super) fn part(self, known: &Known) -> Part<'_> {
+        let record = known.by_id(self.game as usize);
+        Part { instance: &record.game, at: record.memo.key(self.node) }
     }
 
     #[inline]
-    pub(super) fn set_status(&mut self, place: Place, status: Status) {
-        self.by_id_mut(place.game as usize).memo.set_status(place.node, status);
+    pub(super) fn status(self, known: &Known) -> Status {
+        known.by_id(self.game as usize).memo.status(self.node)
+    }
+
+    #[inline]
+    pub(super) fn set_status(self, status: Status, known: &mut Known) {
+        known.by_id_mut(self.game as usize).memo.set_status(self.node, status);
     }
 
     /// The value of a position that has been visited. One too large for the memo came from a closed form.
     #[inline]
-    pub(super) fn solved(&mut self, place: Place) -> u64 {
-        let state = self.by_id(place.game as usize);
-        if let Status::Solved { value, assumed } = state.memo.status(place.node) {
-            self.assumed_uses += u64::from(assumed);
-            return value.into();
-        }
-        match state.method.get(state.memo.key(place.node)) {
-            Some(Known::Number(number)) => number,
-            _ => unreachable!("a visited position is solved"),
+    pub(super) fn value(self, known: &Known) -> Traced<u64> {
+        let record = known.by_id(self.game as usize);
+        match record.memo.status(self.node) {
+            Status::Solved(value) => value.map(u64::from),
+            _ => record.number_in_table(record.memo.key(self.node)).expect("a visited position is solved"),
         }
     }
 }

@@ -6,144 +6,155 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::rc::Rc;
 
-use super::cells::{Attempt, Cell, CellRules, Grid, Point};
-use crate::base::budget::Stop;
+use super::cells::{Attempt, CellRules, Grid};
+use super::table::OtherGames;
+use crate::base::budget::{Budget, Stop};
 use crate::base::problem::Fallible;
-use crate::engine::value::known::Found;
-use crate::engine::{Engine, copies_of};
-use crate::position::{Instance, Keep, Part, Position};
+use crate::engine::common::{Point, copies_of};
+use crate::engine::thresholds::{STEPS_PER_OPTION, STEPS_PER_POSITION};
+use crate::interp::Interp;
+use crate::position::{Cell, Instance, Keep, Part, Position, Rules};
+use crate::shape::Analysis;
 
-/// The most positions that a search in another game may discover for one cell.
-const MOST_DISCOVERED: u64 = 1 << 20;
-
-pub(super) struct Speculation<'a> {
-    pub engine: &'a mut Engine,
-    pub game: &'a Rc<Instance>,
+pub(super) struct CellHost<'a> {
+    game: &'a Rc<Instance>,
+    #[cfg_attr(not(feature = "jit"), expect(dead_code, reason = "only compiled rules call out by number"))]
+    analysis: &'a Analysis,
+    interp: &'a mut Interp,
+    others: &'a mut dyn OtherGames,
+    budget: &'a Budget,
     /// Running into a limit takes long, so after the first time every cell is given up.
-    pub has_met_a_limit: bool,
+    has_met_a_limit: bool,
     values: Vec<u64>,
+    /// The parts of other games that the cell at hand waits for, and the index among `values` of each one's option.
+    foreign: Position,
+    option_of_foreign: Vec<usize>,
     marks: Vec<bool>,
 }
 
-impl<'a> Speculation<'a> {
-    pub(super) fn new(engine: &'a mut Engine, game: &'a Rc<Instance>) -> Self {
-        Self { engine, game, has_met_a_limit: false, values: Vec::new(), marks: Vec::new() }
+impl<'a> CellHost<'a> {
+    pub(super) fn new(
+        game: &'a Rc<Instance>,
+        analysis: &'a Analysis,
+        interp: &'a mut Interp,
+        others: &'a mut dyn OtherGames,
+        budget: &'a Budget,
+    ) -> Self {
+        Self {
+            game,
+            analysis,
+            interp,
+            others,
+            budget,
+            has_met_a_limit: false,
+            foreign: Position::default(),
+            option_of_foreign: Vec::new(),
+            values: Vec::new(),
+            marks: Vec::new(),
+        }
     }
 
     #[inline]
-    fn try_to<T>(&mut self, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Option<T> {
+    fn try_to<T>(&mut self, work: impl FnOnce(&mut Self) -> Fallible<Option<T>>) -> Option<T> {
         if self.has_met_a_limit {
             return None;
         }
-        let assumed_before = self.engine.games.assumed_uses;
-        let result = work(self).inspect_err(|problem| self.has_met_a_limit |= problem.is_stop());
-        let assumed_after = std::mem::replace(&mut self.engine.games.assumed_uses, assumed_before);
-        result.ok().filter(|_| assumed_after == assumed_before)
+        work(self).inspect_err(|problem| self.has_met_a_limit |= problem.is_stop()).ok()?
     }
 
-    fn interpret(&mut self, at: &[i64], grid: &Grid) -> Fallible<Attempt> {
-        let (Engine { interp, games, budget, .. }, values) = (&mut *self.engine, &mut self.values);
+    /// What a part is if it needs no value.
+    fn without_value(&mut self, part: Part) -> Fallible<Option<Cell>> {
+        if !self.interp.exists(part)? {
+            return Ok(Some(Cell::Absent));
+        }
+        Ok(self.interp.wins_at_once(part)?.then_some(Cell::Win))
+    }
+
+    fn interpret(&mut self, at: &[i64], grid: &Grid) -> Fallible<Option<Attempt>> {
         let cell = Part { instance: self.game, at };
-        if !interp.exists(cell)? {
-            return Ok(Attempt::Done(Cell::Absent));
+        self.budget.spend(STEPS_PER_POSITION / 2)?;
+        if let Some(special) = self.without_value(cell)? {
+            return Ok(Some(Attempt::Done(special)));
         }
-        if interp.wins_at_once(cell)? {
-            return Ok(Attempt::Done(Cell::Win));
+        if let Some(needed) = self.read_options(cell, grid)? {
+            return Ok(Some(Attempt::Needs(needed)));
         }
-        let (mut needed, mut foreign) = (None, Position::default());
+        for ((part, copies), &option) in self.foreign.terms().zip(&self.option_of_foreign) {
+            let Some(value) = self.others.work_out(part)? else { return Ok(None) };
+            self.values[option] ^= copies_of(value, copies);
+        }
+        Ok(Some(Attempt::Done(Cell::Number(self.mex()))))
+    }
+
+    /// Gathers the values of the options, but for the parts of other games that have none yet. It stops at a cell of
+    /// this grid that is not ready, and gives that.
+    fn read_options(&mut self, cell: Part, grid: &Grid) -> Fallible<Option<Point>> {
+        let Self { interp, others, budget, values, foreign, option_of_foreign, .. } = self;
+        let mut needed = None;
         values.clear();
+        foreign.clear();
+        option_of_foreign.clear();
         let _ = interp.options(cell, Keep::Safe, &mut |option| {
             let mut sum = 0;
             for (part, copies) in option.terms() {
                 if Rc::ptr_eq(part.instance, cell.instance) {
-                    let Some(Cell::Value(value)) = grid.get(part.at) else {
+                    let Some(Cell::Number(value)) = grid.get(part.at) else {
                         needed = Some(Point::from_slice(part.at));
                         return Ok(Break(()));
                     };
-                    sum ^= copies_of(value.into(), copies);
-                } else if let Found::Number(value) = games.find(part)? {
+                    sum ^= copies_of(value, copies);
+                } else if let Some(value) = others.ready(part) {
                     sum ^= copies_of(value, copies);
                 } else {
-                    foreign.push(part, 1);
+                    budget.reserve(option_of_foreign, 1)?;
+                    option_of_foreign.push(values.len());
+                    foreign.push(part, copies);
                 }
             }
+            budget.spend(STEPS_PER_OPTION / 2)?;
             budget.reserve(values, 1)?;
             values.push(sum);
-            Ok(if (foreign.len() as u64) < MOST_DISCOVERED { Continue(()) } else { Break(()) })
+            Ok(Continue(()))
         })?;
-        if let Some(needed) = needed {
-            return Ok(Attempt::Needs(needed));
-        }
-        if foreign.is_empty() {
-            return Ok(Attempt::Done(Cell::Value(self.mex())));
-        }
-        if foreign.len() as u64 >= MOST_DISCOVERED {
-            return Err(budget.out_of_memory().into());
-        }
-        for (part, _) in foreign.terms() {
-            self.foreign_number(part)?;
-        }
-        self.interpret(at, grid)
+        Ok(needed)
     }
 
-    /// One game's sweep may start another's, and so on through any number of games.
-    fn foreign_number(&mut self, part: Part) -> Fallible<u64> {
-        crate::base::stack::with_room(|| self.engine.number_within(part, Some(MOST_DISCOVERED)))
-    }
-
-    fn mex(&mut self) -> u32 {
+    fn mex(&mut self) -> u64 {
         let count = self.values.len();
         self.marks.clear();
         self.marks.resize(count, false);
-        self.values.iter().filter(|&&value| value < count as u64).for_each(|&value| self.marks[value as usize] = true);
-        self.marks.iter().take_while(|&&marked| marked).count().try_into().unwrap_or(u32::MAX)
+        for &value in self.values.iter().filter(|&&value| value < count as u64) {
+            self.marks[value as usize] = true;
+        }
+        self.marks.iter().take_while(|&&marked| marked).count() as u64
     }
 }
 
-impl CellRules for Speculation<'_> {
+impl CellRules for CellHost<'_> {
     fn attempt(&mut self, at: &[i64], grid: &Grid) -> Result<Attempt, Stop> {
         match self.try_to(|this| this.interpret(at, grid)) {
             Some(attempt) => Ok(attempt),
-            None => self.engine.budget.check().map(|()| Attempt::GiveUp),
+            None => self.budget.check().map(|()| Attempt::GiveUp),
         }
     }
 }
 
 #[cfg(feature = "jit")]
-mod host {
-    use super::{Part, Speculation};
-    use crate::flat::jit::{Foreign, Host};
-    use crate::position::Value;
+impl crate::flat::jit::Host for CellHost<'_> {
+    fn call(&mut self, outside: usize, arguments: &[i64]) -> Option<i64> {
+        let outside = self.analysis.outside[outside];
+        self.try_to(|this| outside.call(this.interp, arguments))
+    }
 
-    impl Host for Speculation<'_> {
-        fn call(&mut self, outside: usize, arguments: &[i64]) -> Option<i64> {
-            let outside = self.engine.games.by_id(self.game.id).analysis.as_ref()?.outside[outside];
-            let arguments = arguments.iter().copied().map(Value::Int).collect();
-            match self.try_to(|this| this.engine.interp.call(outside.function, arguments))? {
-                Value::Int(number) if !outside.gives_truth => Some(number),
-                Value::Bool(truth) if outside.gives_truth => Some(truth.into()),
-                _ => None,
-            }
+    fn other_game(&mut self, other: usize, at: &[i64]) -> Option<Cell> {
+        let analysis = self.analysis;
+        let part = Part { instance: &analysis.others[other], at };
+        if let Some(number) = self.others.ready(part) {
+            return Some(Cell::Number(number));
         }
-
-        fn other_game(&mut self, other: usize, at: &[i64]) -> Option<Foreign> {
-            let instance = self.engine.games.by_id(self.game.id).analysis.as_ref()?.others[other].clone();
-            let part = Part { instance: &instance, at };
-            if let Some(number) = self.engine.games.request(part) {
-                return Some(Foreign::Value(number));
-            }
-            if instance.loopy {
-                return None;
-            }
-            self.try_to(|this| {
-                Ok(if !this.engine.interp.exists(part)? {
-                    Foreign::Absent
-                } else if this.engine.interp.wins_at_once(part)? {
-                    Foreign::Win
-                } else {
-                    Foreign::Value(this.foreign_number(part)?)
-                })
-            })
-        }
+        self.try_to(|this| match this.without_value(part)? {
+            Some(special) => Ok(Some(special)),
+            None => Ok(this.others.work_out(part)?.map(Cell::Number)),
+        })
     }
 }

@@ -8,6 +8,8 @@ use crate::base::budget::{Budget, Stop};
 use crate::flat::word;
 use crate::flat::word::index_in;
 
+const CELLS_CLEARED_PER_STEP: u64 = 16;
+
 type Sizes = SmallVec<[usize; 4]>;
 
 /// The cells of one game, with the last coordinate fastest.
@@ -20,8 +22,6 @@ pub(crate) struct Grid {
     pub(crate) words: Vec<u32>,
     /// The sizes of the box in which every cell is computed or given up.
     pub(crate) swept: Point,
-    /// Kept here so that many small fills add up to a check of the budget.
-    pub(super) unchecked_work: u64,
 }
 
 impl Grid {
@@ -29,13 +29,19 @@ impl Grid {
 
     pub(crate) fn new(dimensions: usize) -> Self {
         assert!(dimensions > 0, "a grid needs a coordinate");
-        Self { sizes: smallvec![0; dimensions], words: Vec::new(), swept: smallvec![0; dimensions], unchecked_work: 0 }
+        Self { sizes: smallvec![0; dimensions], words: Vec::new(), swept: smallvec![0; dimensions] }
     }
 
     /// `None` if the cell is outside the box, not computed or given up.
     #[inline]
     pub(crate) fn get(&self, at: &[i64]) -> Option<Cell> {
         word::decode(self.words[self.index(at)?])
+    }
+
+    /// The words from a cell inside the box to the end of its row.
+    pub(crate) fn row(&self, at: &[i64]) -> &[u32] {
+        let last = at.len() - 1;
+        &self.words[self.index(at).expect("the cell is inside")..][..self.sizes[last] - at[last] as usize]
     }
 
     /// Roughly how many new cells a fill to `corner` would compute or allocate.
@@ -135,6 +141,8 @@ impl Grid {
             self.spread_rows(&sizes);
         }
         self.sizes = sizes;
+        // If this uses the steps up, the next look at the budget says so.
+        let _ = budget.spend(more as u64 / CELLS_CLEARED_PER_STEP);
         Ok(())
     }
 

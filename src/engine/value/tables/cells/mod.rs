@@ -3,23 +3,20 @@
 //! A sweep is speculative: it computes cells that nobody may ask for. So it reports no error of the game's. A cell
 //! that fails, lies on a cycle or needs a cell that was given up is itself given up, and is left to the search.
 
-pub(crate) mod grid;
-pub(crate) mod order;
-pub(crate) mod slab;
+mod grid;
+pub(super) mod order;
+pub(super) mod slab;
+mod target;
 #[cfg(test)]
 mod tests;
-use crate::flat::word;
-
-use smallvec::SmallVec;
 
 use crate::base::budget::{Budget, Stop};
-pub(crate) use grid::Grid;
+use crate::engine::common::Point;
+use crate::flat::word::{self, Evaluation};
+use crate::position::Cell;
+pub(super) use grid::Grid;
 use order::Evaluator;
-pub(crate) use word::Cell;
-use word::Evaluation;
-
-/// The coordinates of a cell.
-pub(crate) type Point = SmallVec<[i64; 4]>;
+pub(super) use target::Target;
 
 #[derive(Debug)]
 pub(crate) enum Attempt {
@@ -30,15 +27,15 @@ pub(crate) enum Attempt {
 }
 
 pub(crate) trait CellRules {
-    /// The sweep checks the budget only between attempts, so a long one checks it too.
+    /// It counts its own steps.
     fn attempt(&mut self, at: &[i64], grid: &Grid) -> Result<Attempt, Stop>;
 }
 
 impl Grid {
-    /// Sweeps the least box that holds the origin, `corner` and every earlier corner. After an error the finished
+    /// Sweeps the least box that holds the origin, the target's corner and every earlier corner. After an error the finished
     /// cells stay valid, and a later call goes on.
-    pub(crate) fn fill(&mut self, corner: &[i64], rules: &mut dyn CellRules, budget: &Budget) -> Result<(), Stop> {
-        order::fill(self, corner, &mut Interpreted { rules, needed: Point::new() }, budget)
+    pub(crate) fn fill(&mut self, target: &Target, rules: &mut dyn CellRules, budget: &Budget) -> Result<(), Stop> {
+        order::fill(self, target, &mut Interpreted { rules, needed: Point::new() }, budget)
     }
 }
 
@@ -57,7 +54,7 @@ impl Evaluator for Interpreted<'_> {
                 word::UNKNOWN
             }
         };
-        Ok(Evaluation { word, work: order::WORK_PER_CHECK / 16 })
+        Ok(Evaluation { word, work: 0 })
     }
 
     fn needed(&self) -> &[i64] {

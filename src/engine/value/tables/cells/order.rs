@@ -7,13 +7,13 @@ use smallvec::smallvec;
 
 use super::grid::volume;
 use super::slab::Slab;
-use super::{Grid, Point};
+use super::{Grid, Point, Target};
 use crate::base::budget::{Budget, Stop};
 use crate::flat::word;
 use crate::flat::word::Evaluation;
 
-/// About a millisecond.
-pub(crate) const WORK_PER_CHECK: u64 = 1 << 22;
+/// Work is handed to the budget in portions of about this size.
+pub(crate) const WORK_PER_PORTION: u64 = 1 << 12;
 /// What the sweep itself spends on a cell.
 const WORK_PER_CELL: u64 = 16;
 /// A chase may grow the box to this many times the cells asked for, and the allowance beyond that.
@@ -32,12 +32,13 @@ pub(crate) trait Evaluator {
     fn needed(&self) -> &[i64];
 
     /// A chance to settle cells of this row and later ones before the sweep comes to them.
-    fn run_ahead(&mut self, _grid: &mut Grid, _slab: &Slab, _row: usize) -> Result<(), Stop> {
+    fn run_ahead(&mut self, _grid: &mut Grid, _target: &Target, _slab: &Slab, _row: usize) -> Result<(), Stop> {
         Ok(())
     }
 }
 
-pub(crate) fn fill(grid: &mut Grid, corner: &[i64], rules: &mut impl Evaluator, budget: &Budget) -> Result<(), Stop> {
+pub(crate) fn fill(grid: &mut Grid, target: &Target, rules: &mut impl Evaluator, budget: &Budget) -> Result<(), Stop> {
+    let corner = target.corner;
     assert_eq!(corner.len(), grid.swept.len(), "the corner must have the grid's coordinates");
     if grid.has_swept(corner) {
         return Ok(());
@@ -45,11 +46,13 @@ pub(crate) fn fill(grid: &mut Grid, corner: &[i64], rules: &mut impl Evaluator, 
     if grid.index(corner).is_none() {
         grid.grow_to_hold(corner, u128::MAX, budget)?;
     }
-    let mut sweep = Sweep { grid, rules, budget, corner, waiting: Vec::new(), done: 0 };
+    let mut sweep =
+        Sweep { grid, rules, budget, target, waiting: Vec::new(), done: 0, uncounted_work: 0, asked_steps: 0 };
     let result = (0..corner.len()).rev().try_for_each(|axis| sweep.widen(axis));
     for at in sweep.waiting.chunks(corner.len()) {
         *word_at(sweep.grid, at) = word::UNKNOWN;
     }
+    target.count_asked(sweep.asked_steps);
     result
 }
 
@@ -57,32 +60,60 @@ struct Sweep<'a, E> {
     grid: &'a mut Grid,
     rules: &'a mut E,
     budget: &'a Budget,
-    corner: &'a [i64],
+    target: &'a Target<'a>,
     /// The coordinates of the cells in progress, end to end. Indices would not survive the growth of the box.
     waiting: Vec<i64>,
     done: u64,
+    uncounted_work: u64,
+    asked_steps: u64,
 }
 
 impl<E: Evaluator> Sweep<'_, E> {
     fn widen(&mut self, axis: usize) -> Result<(), Stop> {
-        let (old, new) = (self.grid.swept[axis], self.corner[axis] + 1);
-        if new <= old {
+        let end = self.target.corner[axis] + 1;
+        if end <= self.grid.swept[axis] {
             return Ok(());
         }
-        let mut slab = Slab { start: smallvec![0; self.corner.len()], end: Point::from_slice(&self.grid.swept) };
-        (slab.start[axis], slab.end[axis]) = (old, new);
+        let mut slab = Slab { start: smallvec![0; self.grid.swept.len()], end: Point::from_slice(&self.grid.swept) };
+        slab.start[axis] = self.grid.swept[axis];
+        slab.end[axis] = end;
         self.done = self.grid.cells_swept();
         for row in 0..slab.rows() {
-            self.rules.run_ahead(self.grid, &slab, row)?;
-            self.sweep_row(&mut slab.row_start(row), slab.row_length())?;
+            let at = &mut slab.row_start(row);
+            let result =
+                self.rules.run_ahead(self.grid, self.target, &slab, row).and_then(|()| self.sweep_row(at, &slab));
+            if let Err(stop) = result {
+                // The first coordinate is the slowest, so all that lies below it is finished.
+                if axis == 0 {
+                    self.grid.swept[0] = at[0];
+                }
+                return Err(stop);
+            }
         }
-        self.grid.swept[axis] = new;
+        self.grid.swept[axis] = end;
         Ok(())
     }
 
-    fn sweep_row(&mut self, at: &mut [i64], length: usize) -> Result<(), Stop> {
+    /// The cells that were asked for are taken by themselves, so that their work is known.
+    fn sweep_row(&mut self, at: &mut [i64], slab: &Slab) -> Result<(), Stop> {
+        let end = slab.end[at.len() - 1];
+        let asked = self.target.asked_in_row(at);
+        self.sweep_until(at, asked.start.min(end))?;
+        let start = self.budget.steps();
+        let result = self.sweep_until(at, asked.end.min(end));
+        self.asked_steps += self.budget.steps() - start;
+        result?;
+        self.sweep_until(at, end)
+    }
+
+    #[inline(never)]
+    fn sweep_until(&mut self, at: &mut [i64], end: i64) -> Result<(), Stop> {
+        let last = at.len() - 1;
+        if at[last] >= end {
+            return Ok(());
+        }
         let mut index = self.grid.index(at).expect("the box holds the corner");
-        for _ in 0..length {
+        while at[last] < end {
             let mut work = WORK_PER_CELL;
             if self.grid.words[index] == word::UNKNOWN {
                 let evaluation = self.rules.evaluate(at, self.grid)?;
@@ -94,11 +125,11 @@ impl<E: Evaluator> Sweep<'_, E> {
                 }
             }
             self.done += 1;
-            self.spend(work)?;
             index += 1;
-            at[at.len() - 1] += 1;
+            at[last] += 1;
+            self.spend(work)?;
         }
-        Ok(())
+        self.count_work()
     }
 
     /// Settles a cell whose evaluation has just asked for another.
@@ -135,7 +166,8 @@ impl<E: Evaluator> Sweep<'_, E> {
         if let Some(index) = self.grid.index(at) {
             return self.grid.words[index] == word::UNKNOWN;
         }
-        let asked = volume(self.grid.swept.iter().zip(self.corner).map(|(&size, &last)| size.max(last + 1) as u64));
+        let asked =
+            volume(self.grid.swept.iter().zip(self.target.corner).map(|(&size, &last)| size.max(last + 1) as u64));
         let most_chased = MOST_CHASED.min(self.budget.max_memory() / MEMORY_PER_CHASED_CELL);
         let asked = asked + u128::from(most_chased.min((self.waiting.len() / at.len()) as u64));
         at.iter().all(|&coordinate| coordinate >= 0)
@@ -144,13 +176,15 @@ impl<E: Evaluator> Sweep<'_, E> {
 
     #[inline]
     fn spend(&mut self, work: u64) -> Result<(), Stop> {
-        self.grid.unchecked_work += work;
-        if self.grid.unchecked_work < WORK_PER_CHECK {
-            return Ok(());
-        }
-        self.grid.unchecked_work = 0;
+        self.uncounted_work += work;
+        if self.uncounted_work < WORK_PER_PORTION { Ok(()) } else { self.count_work() }
+    }
+
+    fn count_work(&mut self) -> Result<(), Stop> {
+        let steps = self.uncounted_work / word::WORK_PER_STEP;
+        self.uncounted_work %= word::WORK_PER_STEP;
         self.budget.advance_to(self.done);
-        self.budget.check()
+        self.budget.spend(steps)
     }
 }
 

@@ -24,7 +24,7 @@ impl<F: Fn(&[i64]) -> Option<Vec<Vec<i64>>>> CellRules for Moves<F> {
             return Ok(Attempt::Needs(Point::from_slice(unready)));
         }
         let is_missing = |cell: &Cell| options.iter().all(|option| grid.get(option) != Some(*cell));
-        Ok(Attempt::Done((0..).map(Cell::Value).find(is_missing).unwrap()))
+        Ok(Attempt::Done((0..).map(Cell::Number).find(is_missing).unwrap()))
     }
 }
 
@@ -45,8 +45,8 @@ fn assert_staircase(grid: &Grid, corner: &[i64]) {
         let mut at = cells.row_start(row);
         for last in 0..cells.row_length() {
             at[corner.len() - 1] = last as i64;
-            let value = at.iter().step_by(2).fold(0, |xor, &coins| xor ^ coins as u32);
-            assert_eq!(grid.get(&at), Some(Cell::Value(value)), "at {at:?}");
+            let value = at.iter().step_by(2).fold(0, |xor, &coins| xor ^ coins as u64);
+            assert_eq!(grid.get(&at), Some(Cell::Number(value)), "at {at:?}");
         }
     }
 }
@@ -61,18 +61,18 @@ fn uneven_fills_survive_stops_and_restores() {
             let corner: Vec<i64> = (0..dimensions).map(|_| random.i64(0..12 / dimensions as i64)).collect();
             for _ in 0..random.usize(..4) {
                 rules.stop_after = rules.attempts + random.usize(..30);
-                let stopped = grid.fill(&corner, &mut rules, &Budget::default()).is_err();
+                let stopped = grid.fill(&Target::corner(&corner), &mut rules, &Budget::default()).is_err();
                 assert_eq!(stopped, grid.cells_to_cover(&corner) > 0);
             }
             rules.stop_after = usize::MAX;
-            grid.fill(&corner, &mut rules, &Budget::default()).unwrap();
+            grid.fill(&Target::corner(&corner), &mut rules, &Budget::default()).unwrap();
             assert_eq!(grid.cells_to_cover(&corner), 0);
             assert_staircase(&grid, &corner);
             if random.bool() {
                 let (sizes, cells) = grid.save();
                 grid = Grid::restore(&sizes, cells.to_vec()).unwrap();
                 rules.stop_after = 0;
-                grid.fill(&corner, &mut rules, &Budget::default()).expect("known cells are skipped");
+                grid.fill(&Target::corner(&corner), &mut rules, &Budget::default()).expect("known cells are skipped");
             }
         }
     }
@@ -82,7 +82,7 @@ fn uneven_fills_survive_stops_and_restores() {
 fn rising_corners_attempt_each_cell_once() {
     let (mut grid, mut rules) = (Grid::new(2), moves(|_| Some(Vec::new())));
     for corner in (0..300).flat_map(|a| (0..300).map(move |b| [a, b])) {
-        grid.fill(&corner, &mut rules, &Budget::default()).unwrap();
+        grid.fill(&Target::corner(&corner), &mut rules, &Budget::default()).unwrap();
     }
     assert_eq!(rules.attempts, 300 * 300);
     assert!(grid.bytes() < 3 * 4 * 300 * 300);
@@ -101,22 +101,25 @@ fn failures_and_cycles_take_only_their_dependants_with_them() {
         _ => Some(Vec::new()),
     });
     let mut grid = Grid::new(1);
-    grid.fill(&[9], &mut rules, &Budget::default()).unwrap();
+    grid.fill(&Target::corner(&[9]), &mut rules, &Budget::default()).unwrap();
     assert_eq!((0..12).filter(|&n| grid.get(&[n]).is_some()).collect::<Vec<_>>(), [0, 4, 9]);
     let attempts = rules.attempts;
-    grid.fill(&[10], &mut rules, &Budget::default()).unwrap();
+    grid.fill(&Target::corner(&[10]), &mut rules, &Budget::default()).unwrap();
     assert_eq!(rules.attempts, attempts + 1);
 }
 
 #[test]
 fn a_chase_goes_far_but_not_for_ever() {
     let budget = |max_memory| Budget::new(crate::Limits { max_memory: Some(max_memory), ..Default::default() });
-    let cases =
-        [(200_001, 24, Some(Cell::Value(1)), 5), (i64::MAX, 24, None, 5), (3_000_001, 4096, Some(Cell::Value(1)), 24)];
+    let cases = [
+        (200_001, 24, Some(Cell::Number(1)), 5),
+        (i64::MAX, 24, None, 5),
+        (3_000_001, 4096, Some(Cell::Number(1)), 24),
+    ];
     for (top, allowed_mib, expected, held_mib) in cases {
         let mut grid = Grid::new(1);
         let mut rules = moves(|at| Some(if at[0] < top { vec![vec![at[0] + 1]] } else { Vec::new() }));
-        grid.fill(&[0], &mut rules, &budget(allowed_mib << 20)).unwrap();
+        grid.fill(&Target::corner(&[0]), &mut rules, &budget(allowed_mib << 20)).unwrap();
         assert_eq!(grid.get(&[0]), expected);
         assert!(grid.bytes() < held_mib << 20);
     }
@@ -127,17 +130,18 @@ fn the_budget_is_obeyed() {
     let (mut grid, mut rules, budget) = (Grid::new(2), moves(staircase), Budget::default());
     for corner in [[i64::MAX, i64::MAX], [0, 1 << 32], [1 << 30, 1 << 30]] {
         assert!(grid.cells_to_cover(&corner) > 1 << 32);
-        assert!(matches!(grid.fill(&corner, &mut rules, &budget), Err(Stop::Memory { .. })));
+        assert!(matches!(grid.fill(&Target::corner(&corner), &mut rules, &budget), Err(Stop::Memory { .. })));
     }
-    assert_eq!(grid.fill(&[5, -1], &mut rules, &budget), Ok(()));
+    assert_eq!(grid.fill(&Target::corner(&[5, -1]), &mut rules, &budget), Ok(()));
     budget.cancel();
-    assert_eq!(grid.fill(&[50, 50], &mut rules, &budget), Err(Stop::Cancelled));
+    let mut no_moves = moves(|_| Some(Vec::new()));
+    assert_eq!(grid.fill(&Target::corner(&[500, 500]), &mut no_moves, &budget), Err(Stop::Cancelled));
 }
 
 #[test]
 fn a_restore_checks_its_input() {
     let grid = Grid::restore(&[2, 2], vec![7, 0x8000_0001, 0x8000_0002, 0x8000_0014]).unwrap();
-    assert_eq!([[0, 0], [0, 1], [1, 0]].map(|at| grid.get(&at).unwrap()), [Cell::Value(7), Cell::Absent, Cell::Win]);
+    assert_eq!([[0, 0], [0, 1], [1, 0]].map(|at| grid.get(&at).unwrap()), [Cell::Number(7), Cell::Absent, Cell::Win]);
     assert_eq!(grid.save().1[3], 0x8000_0004);
     assert!(Grid::restore(&[0, 0], Vec::new()).is_some());
     for (sizes, cells) in [(&[][..], vec![0]), (&[2], vec![0]), (&[0, 9], vec![]), (&[1], vec![word::VALUE_LIMIT])] {

@@ -4,9 +4,9 @@
 mod tests;
 mod wavefront;
 
-use super::cells::Grid;
 use super::cells::order::{self, Evaluator};
 use super::cells::slab::Slab;
+use super::cells::{Grid, Target};
 use crate::base::budget::{Budget, Stop};
 use crate::flat::FlatGame;
 use crate::flat::jit::Host;
@@ -15,7 +15,7 @@ use crate::flat::jit::runner::{Runner, Scratch};
 use crate::flat::word::Evaluation;
 
 /// Starting threads costs about a tenth of this much work.
-const WORK_WORTH_SHARING: u64 = order::WORK_PER_CHECK;
+const WORK_WORTH_SHARING: u64 = 1 << 22;
 
 pub(crate) struct Compiled {
     code: Code,
@@ -34,7 +34,7 @@ impl Compiled {
     pub(crate) fn fill(
         &mut self,
         grid: &mut Grid,
-        corner: &[i64],
+        target: &Target,
         host: &mut dyn Host,
         jobs: usize,
         budget: &Budget,
@@ -43,7 +43,7 @@ impl Compiled {
         let runner = Runner::new(program, &mut self.scratch, Some(host), budget);
         let jobs = if self.can_share { jobs } else { 1 };
         let mut native = Native { runner, program, budget, jobs, work: 0, patience: WORK_WORTH_SHARING };
-        order::fill(grid, corner, &mut native, budget)
+        order::fill(grid, target, &mut native, budget)
     }
 }
 
@@ -71,12 +71,13 @@ impl Evaluator for Native<'_> {
     }
 
     #[inline]
-    fn run_ahead(&mut self, grid: &mut Grid, slab: &Slab, row: usize) -> Result<(), Stop> {
+    fn run_ahead(&mut self, grid: &mut Grid, target: &Target, slab: &Slab, row: usize) -> Result<(), Stop> {
         if self.jobs < 2 || self.work < self.patience || slab.rows() - row < 2 {
             return Ok(());
         }
         // Rules that keep the threads from getting far are tried ever more rarely.
-        (self.work, self.patience) = (0, self.patience.saturating_mul(2));
-        wavefront::run(self.program, grid, slab, row, self.jobs, self.budget)
+        self.work = 0;
+        self.patience = self.patience.saturating_mul(2);
+        wavefront::run(self.program, grid, target, slab, row, self.jobs, self.budget)
     }
 }

@@ -5,13 +5,13 @@
 //! chases and cycles come out as they do without threads.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
 use crate::base::budget::{Budget, Stop};
-use crate::engine::value::tables::cells::Grid;
-use crate::engine::value::tables::cells::order::WORK_PER_CHECK;
+use crate::engine::value::tables::cells::order::WORK_PER_PORTION;
 use crate::engine::value::tables::cells::slab::Slab;
+use crate::engine::value::tables::cells::{Grid, Target};
 use crate::flat::jit::code::Program;
 use crate::flat::jit::runner::{self, Runner, Scratch};
 use crate::flat::word;
@@ -22,6 +22,7 @@ const SPINS_BEFORE_YIELDING: u32 = 256;
 pub(super) fn run(
     program: &Program,
     grid: &mut Grid,
+    target: &Target,
     slab: &Slab,
     first_row: usize,
     jobs: usize,
@@ -29,8 +30,20 @@ pub(super) fn run(
 ) -> Result<(), Stop> {
     let swept = grid.cells_swept();
     let (sizes, words) = grid.sizes_and_words_mut();
-    let (words, next_row, ended) = (runner::share(words), first_row.into(), false.into());
-    let pass = Pass { program, sizes, words, slab, budget, swept, next_row, ended, stop: OnceLock::new() };
+    let pass = Pass {
+        program,
+        sizes,
+        words: runner::share(words),
+        target,
+        slab,
+        budget,
+        swept,
+        steps_each: budget.steps_left() / jobs as u64,
+        steps: 0.into(),
+        next_row: first_row.into(),
+        ended: false.into(),
+        stop: OnceLock::new(),
+    };
     thread::scope(|scope| {
         for _ in 1..jobs.min(slab.rows() - first_row) {
             // The rows are done by however many threads the system allows.
@@ -40,17 +53,22 @@ pub(super) fn run(
         }
         pass.take_part();
     });
-    pass.stop.into_inner().map_or(Ok(()), Err)
+    let counted = budget.spend(pass.steps.into_inner());
+    pass.stop.into_inner().map_or(counted, Err)
 }
 
 struct Pass<'a> {
     program: &'a Program,
     sizes: &'a [usize],
     words: &'a [AtomicU32],
+    target: &'a Target<'a>,
     slab: &'a Slab,
     budget: &'a Budget,
     /// The cells that were swept before this slab.
     swept: u64,
+    /// What each thread may take, and what they have all taken.
+    steps_each: u64,
+    steps: AtomicU64,
     next_row: AtomicUsize,
     ended: AtomicBool,
     stop: OnceLock<Stop>,
@@ -58,44 +76,55 @@ struct Pass<'a> {
 
 impl Pass<'_> {
     fn take_part(&self) {
+        let budget = &self.budget.with_own_steps();
         let mut scratch = Scratch::new(self.program);
-        if self.sweep_rows(&mut Runner::new(self.program, &mut scratch, None, self.budget)).is_none() {
+        let mut runner = Runner::new(self.program, &mut scratch, None, budget);
+        let mut work = Work::default();
+        let outcome = budget.within(self.steps_each, || self.sweep_rows(&mut runner, &mut work, budget));
+        if outcome != Ok(Some(true)) {
             self.ended.store(true, Relaxed);
         }
+        if let Err(stop) = outcome {
+            self.stop.get_or_init(|| stop);
+        }
+        self.steps.fetch_add(budget.steps(), Relaxed);
+        self.target.count_asked(work.asked / word::WORK_PER_STEP);
     }
 
-    /// Gives `None` to end the pass, as do the other methods.
-    fn sweep_rows(&self, runner: &mut Runner<'_>) -> Option<()> {
-        let (rows, length, mut unchecked_work) = (self.slab.rows(), self.slab.row_length(), 0);
+    /// Gives false to end the pass.
+    fn sweep_rows(&self, runner: &mut Runner<'_>, work: &mut Work, budget: &Budget) -> Result<bool, Stop> {
+        let length = self.slab.row_length();
         loop {
             let row = self.next_row.fetch_add(1, Relaxed);
-            if row >= rows {
-                return Some(());
+            if row >= self.slab.rows() {
+                return Ok(true);
             }
+            budget.advance_to(self.swept + (row * length) as u64);
             let at = &mut self.slab.row_start(row)[..];
-            for cell in &self.words[index_in(self.sizes, at)?..][..length] {
+            let asked = self.target.asked_in_row(at);
+            let Some(first) = index_in(self.sizes, at) else { return Ok(false) };
+            for cell in &self.words[first..][..length] {
                 while cell.load(Relaxed) == word::UNKNOWN {
                     if self.ended.load(Relaxed) {
-                        return None;
+                        return Ok(false);
                     }
-                    let evaluation = self.unless_stopped(runner.evaluate(at, self.sizes, self.words.into()))?;
+                    let evaluation = runner.evaluate(at, self.sizes, self.words.into())?;
                     if evaluation.word != word::UNKNOWN {
                         cell.store(evaluation.word, Relaxed);
-                    } else if self.wait_for(runner.needed(), at)? == word::GIVEN_UP {
-                        cell.store(word::GIVEN_UP, Relaxed);
+                    } else {
+                        let Some(needed) = self.wait_for(runner.needed(), at) else { return Ok(false) };
+                        if needed == word::GIVEN_UP {
+                            cell.store(word::GIVEN_UP, Relaxed);
+                        }
                     }
-                    unchecked_work += evaluation.work;
-                    if unchecked_work >= WORK_PER_CHECK {
-                        unchecked_work = 0;
-                        self.budget.advance_to(self.swept + (row * length) as u64);
-                        self.unless_stopped(self.budget.check())?;
-                    }
+                    work.count(evaluation.work, asked.contains(&at[at.len() - 1]), budget)?;
                 }
                 at[at.len() - 1] += 1;
             }
         }
     }
 
+    /// `None` if the pass must end.
     fn wait_for(&self, needed: &[i64], at: &[i64]) -> Option<u32> {
         let cell = &self.words[index_in(self.sizes, needed)?];
         let in_slab = (0..at.len()).all(|axis| (self.slab.start[axis]..self.slab.end[axis]).contains(&needed[axis]));
@@ -112,8 +141,24 @@ impl Pass<'_> {
             }
         }
     }
+}
 
-    fn unless_stopped<T>(&self, result: Result<T, Stop>) -> Option<T> {
-        result.map_err(|stop| self.stop.get_or_init(|| stop)).ok()
+/// What one thread has done.
+#[derive(Default)]
+struct Work {
+    uncounted: u64,
+    /// On cells that were asked for.
+    asked: u64,
+}
+
+impl Work {
+    #[inline]
+    fn count(&mut self, work: u64, is_asked: bool, budget: &Budget) -> Result<(), Stop> {
+        self.asked += if is_asked { work } else { 0 };
+        self.uncounted += work;
+        if self.uncounted < WORK_PER_PORTION {
+            return Ok(());
+        }
+        budget.spend(std::mem::take(&mut self.uncounted) / word::WORK_PER_STEP)
     }
 }

@@ -1,34 +1,38 @@
-//! The table of a game on one heap that a kernel fills, and that a proven period makes endless.
+//! The mathematics of games on one heap that have a shape. Nothing here decides when to compute.
 
-pub(crate) mod closed_form;
-pub(crate) mod repeats;
+mod closed_form;
+mod options;
+mod repeats;
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
-use super::kernels::{HeapTable, method_name};
-use super::{BIG_TABLE, Method, Need, as_task};
+use super::kernels::{self, HeapTable};
 use crate::base::budget::{Budget, Stop};
-use crate::engine::value::known::GameState;
-use crate::engine::value::periods::Theorem;
-use crate::engine::{Config, Period, StoredTable};
-use crate::shape::{Analysis, HeapRules, HeapShape, Shape};
+use crate::engine::common::Least;
+use crate::position::Cell;
+use crate::shape::{Analysis, HeapRules, HeapShape};
+pub(crate) use closed_form::ClosedForm;
+use options::{Emptied, Finds, Scan};
+pub(crate) use options::{Heapful, ValueIndex, sum_of_heaps};
+pub use repeats::Period;
+pub(crate) use repeats::{Theorem, seen_period};
 
-pub(super) const ENCODING: &str = "heap values 1";
-const MOST_HEAPS: u64 = u32::MAX as u64;
-/// Rising requests extend the table by at least this share of it.
-const OVERSHOOT: u64 = 32;
-const FIRST_PROOF: usize = 256;
-/// A proof is tried whenever the table has doubled, and past this length whenever it has grown fourfold.
-const FREQUENT_PROOFS: usize = 1 << 17;
-/// How long, and how far, a period is sought for a heap that no table can hold.
-const SEEKING_TIME: Duration = Duration::from_secs(1);
-const SEEKING_HEAPS: usize = 1 << 26;
-/// With a store, the table grows in steps of about this long.
-const STEP_TIME: Duration = Duration::from_millis(250);
-const FIRST_STEP: usize = 4096;
+const FIRST_PROOF: u64 = 256;
+/// In passing, a proof is tried whenever the table has doubled, and past this length whenever it has grown fourfold.
+const FREQUENT_PROOFS: u64 = 1 << 17;
 
-pub(crate) struct Heaps {
+/// How often a growing table is searched for a proven period.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ProofPace {
+    InPassing,
+    /// For when the period is the aim.
+    Eager,
+}
+
+/// The values that the kernels have found, which a proven period makes endless.
+pub(crate) struct HeapValues {
+    shape: HeapShape,
+    emptied: Option<Emptied>,
     table: HeapTable,
     /// The rules of the heaps below `rules_end`.
     rules: HeapRules,
@@ -38,83 +42,160 @@ pub(crate) struct Heaps {
     theorem: Option<Theorem>,
     period: Option<Period>,
     /// The length at which a proof was last tried.
-    proof_tried_at: usize,
-    has_sought_period: bool,
+    proof_tried_at: u64,
 }
 
-impl Heaps {
-    pub(super) fn new(shape: &HeapShape) -> Self {
+impl HeapValues {
+    pub(super) fn new(analysis: &Analysis, shape: &HeapShape) -> Self {
         Self {
+            shape: shape.clone(),
+            emptied: Emptied::of(analysis),
             table: HeapTable::new(),
             rules: HeapRules::default(),
             rules_end: 0,
             shape_end: usize::MAX,
-            theorem: shape.finite().and_then(Theorem::covering),
+            theorem: Theorem::of(analysis),
             period: None,
             proof_tried_at: 0,
-            has_sought_period: false,
         }
     }
 
     #[inline]
-    pub(crate) fn get(&self, heap: u64) -> Option<u64> {
-        let index = if heap < self.table.len() as u64 {
+    pub(super) fn get(&self, heap: u64) -> Option<Cell> {
+        let index = if heap < self.len() {
             heap
         } else {
             let Period { period, preperiod, .. } = self.period?;
             preperiod + (heap - preperiod) % period
         };
-        Some(self.table.get(index as usize).into())
+        Some(Cell::Number(self.table.get(index as usize).into()))
     }
 
-    /// The heaps that are stored, as opposed to known by their period.
-    pub(crate) fn table(&self) -> &HeapTable {
-        &self.table
+    /// How many heaps are stored, as opposed to known by their period.
+    #[inline]
+    pub(crate) fn len(&self) -> u64 {
+        self.table.len() as u64
     }
 
+    /// Only a proven one.
     pub(crate) fn period(&self) -> Option<Period> {
         self.period
     }
 
+    /// The period that shows in the heaps up to `last`, which are all stored.
+    pub(crate) fn seen_period(&self, last: u64, budget: &Budget) -> Result<Option<Period>, Stop> {
+        let cell = |heap| i64::from(self.table.get(heap));
+        let step = |heap: usize| cell(heap) - heap.checked_sub(1).map_or(0, cell);
+        seen_period(last as usize + 1, cell, step, budget)
+    }
+
+    /// Appends the values of these heaps, while they are known and are numbers.
     pub(super) fn copy_into(&self, heaps: Range<u64>, out: &mut Vec<u32>) {
-        let (len, mut next) = (self.table.len() as u64, heaps.start);
+        let len = self.len();
+        let mut next = heaps.start;
         while next < heaps.end {
-            let (first, end) = match self.period {
-                _ if next < len => (next, len),
-                Some(Period { period, preperiod, .. }) => (preperiod + (next - preperiod) % period, len),
+            let first = match self.period {
+                _ if next < len => next,
+                Some(Period { period, preperiod, .. }) => preperiod + (next - preperiod) % period,
                 None => return,
             };
-            let count = (end - first).min(heaps.end - next);
+            let count = (len - first).min(heaps.end - next);
             self.table.copy_into(first as usize..(first + count) as usize, out);
             next += count;
         }
-    }
-
-    /// Rules that list every amount of the heaps that [`Heaps::get`] knows, if the shape bears them out.
-    pub(crate) fn known_rules(&mut self, shape: &mut HeapShape, budget: &Budget) -> Result<bool, Stop> {
-        self.read_rules(shape, self.table.len(), budget)?;
-        Ok(self.table.len() <= self.shape_end)
-    }
-
-    pub(crate) fn rules(&self) -> &HeapRules {
-        &self.rules
     }
 
     pub(super) fn bytes(&self) -> usize {
         self.table.bytes()
     }
 
-    pub(super) fn stored(&self, budget: &Budget) -> Option<StoredTable> {
+    /// `None` if there is no room for a copy.
+    pub(super) fn stored(&self, budget: &Budget) -> Option<Vec<u32>> {
         let mut cells = Vec::new();
         budget.reserve(&mut cells, self.table.len()).ok()?;
         self.table.copy_into(0..self.table.len(), &mut cells);
-        Some(StoredTable { sizes: vec![cells.len()], cells })
+        Some(cells)
     }
 
-    fn read_rules(&mut self, shape: &mut HeapShape, end: usize, budget: &Budget) -> Result<(), Stop> {
+    pub(super) fn resume(&mut self, cells: &[u32]) {
+        self.table = HeapTable::resume(cells);
+    }
+
+    pub(super) fn least_reach(&self, heap: u64) -> u64 {
+        self.shape.least_reach(heap)
+    }
+
+    /// Names the kernels that the heaps below `end` get at first.
+    pub(super) fn method_name(&mut self, end: u64, budget: &Budget) -> Result<String, Stop> {
+        self.read_rules(end.min(self.next_proof(ProofPace::InPassing)).min(FREQUENT_PROOFS) as usize, budget)?;
+        Ok(kernels::method_name(self.shape.finite().unwrap_or(&self.rules)))
+    }
+
+    /// Whether there are more heaps that only the kernels can give.
+    pub(super) fn can_grow(&self) -> bool {
+        self.period.is_none() && self.table.len() < self.shape_end
+    }
+
+    /// `None` if no period can be proven.
+    pub(super) fn fewest_heaps_for_proof(&self) -> Option<u64> {
+        self.theorem.map(Theorem::fewest_heaps)
+    }
+
+    /// The length at which a proof is next tried.
+    pub(super) fn next_proof(&self, pace: ProofPace) -> u64 {
+        let Some(fewest) = self.fewest_heaps_for_proof() else { return u64::MAX };
+        let next = match (pace, self.proof_tried_at) {
+            (ProofPace::Eager, tried_at) => tried_at + tried_at / 4,
+            (_, tried_at @ ..FREQUENT_PROOFS) => 2 * tried_at,
+            (_, tried_at) => 4 * tried_at,
+        };
+        next.max(FIRST_PROOF).max(fewest)
+    }
+
+    /// Grows the table to `end` heaps, or until its period is proven or the shape stops holding. After a stop it can
+    /// go on.
+    pub(super) fn grow(&mut self, end: u64, pace: ProofPace, budget: &Budget) -> Result<(), Stop> {
+        while self.period.is_none() {
+            let next_proof = self.next_proof(pace);
+            if self.len() >= next_proof {
+                self.try_proof(budget)?;
+            } else if self.len() < end && self.can_grow() {
+                self.extend(end.min(next_proof) as usize, budget)?;
+            } else {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn try_proof(&mut self, budget: &Budget) -> Result<(), Stop> {
+        if let Some(theorem) = self.theorem.filter(|_| self.period.is_none() && self.proof_tried_at < self.len()) {
+            self.period = theorem.prove(self.table.len(), |heap| self.table.get(heap).into(), budget)?;
+            self.proof_tried_at = self.len();
+        }
+        Ok(())
+    }
+
+    fn extend(&mut self, end: usize, budget: &Budget) -> Result<(), Stop> {
+        self.read_rules(end, budget)?;
+        let end = end.min(self.shape_end);
+        if end > self.table.len() {
+            self.table.extend(end, &self.rules, &mut |heap, windows| self.shape.windows(heap, windows), budget)?;
+            if self.table.len() < end {
+                // A stop looks like a window that fails, but must not end the shape for good.
+                budget.check()?;
+                self.shape_end = self.table.len();
+            }
+        }
+        Ok(())
+    }
+
+    fn read_rules(&mut self, end: usize, budget: &Budget) -> Result<(), Stop> {
+        self.shape.set_budget(budget);
         if end > self.rules_end {
-            let (rules, holds_below) = shape.rules_below(end, budget)?;
-            (self.rules, self.rules_end) = (rules, end);
+            let (rules, holds_below) = self.shape.rules_below(end, budget)?;
+            self.rules = rules;
+            self.rules_end = end;
             if holds_below < end {
                 self.shape_end = self.shape_end.min(holds_below);
             }
@@ -122,151 +203,31 @@ impl Heaps {
         Ok(())
     }
 
-    fn extend(&mut self, shape: &mut HeapShape, end: usize, budget: &Budget) -> Result<(), Stop> {
-        let end = end.min(self.shape_end);
-        if end > self.table.len() {
-            self.table.extend(end, &self.rules, &mut |heap, windows| shape.windows(heap, windows), budget)?;
-            if self.table.len() < end {
-                self.shape_end = self.table.len();
+    /// Offers the options of a known heap that have the target value. Gives false where only the rules can tell.
+    pub(crate) fn options_worth(
+        &mut self,
+        heap: u64,
+        target: u64,
+        index: &mut ValueIndex,
+        found: &mut Least<Heapful>,
+        budget: &Budget,
+    ) -> Result<bool, Stop> {
+        let Some(emptied) = self.emptied else { return Ok(false) };
+        if self.shape.finite().is_none() {
+            self.read_rules(self.table.len(), budget)?;
+            if self.table.len() > self.shape_end {
+                return Ok(false);
             }
         }
-        Ok(())
-    }
-
-    /// The length at which a proof is next tried. A period that is itself the aim is looked for more often.
-    fn next_proof(&self, is_the_aim: bool) -> usize {
-        let (Some(theorem), tried_at) = (self.theorem, self.proof_tried_at) else { return usize::MAX };
-        let next = match tried_at {
-            _ if is_the_aim => tried_at + tried_at / 4,
-            ..FREQUENT_PROOFS => 2 * tried_at,
-            _ => 4 * tried_at,
-        };
-        next.max(FIRST_PROOF).max(theorem.fewest_heaps())
-    }
-}
-
-impl GameState {
-    pub(crate) fn heaps(&mut self) -> Option<(&mut Heaps, &mut HeapShape)> {
-        match (&mut self.method, &mut self.analysis) {
-            (Method::Heaps(heaps), Some(Analysis { shape: Shape::Heap(shape), .. })) => Some((heaps, shape)),
-            _ => None,
+        let mut windows = vec![0..0; self.shape.finite().unwrap_or(&self.rules).windows];
+        if !windows.is_empty() && !self.shape.windows(heap as usize, &mut windows) {
+            return Ok(false);
         }
-    }
-
-    pub(super) fn cover_heaps(&mut self, end: u64, need: Need, config: &Config, budget: &Budget) -> Result<(), Stop> {
-        if u128::from(end) >= BIG_TABLE {
-            self.resume_heaps(config, budget)?;
-        }
-        let credit = self.kernel_credit();
-        let Method::Heaps(heaps) = &self.method else { return Ok(()) };
-        let (len, next_proof) = (heaps.table.len() as u64, heaps.next_proof(false) as u64);
-        if heaps.period.is_some() || end <= len || len >= heaps.shape_end as u64 {
-            return Ok(());
-        }
-        let end = if end > MOST_HEAPS || !self.has_room((end - len).into(), 1, budget) {
-            return if need == Need::Speculative { Ok(()) } else { self.seek_period(config, budget) };
-        } else if u128::from(end - len) <= credit {
-            if need == Need::Table { end } else { end.max(len + len / OVERSHOOT + OVERSHOOT).min(MOST_HEAPS) }
-        } else if next_proof < end && u128::from(next_proof.saturating_sub(len)) <= credit {
-            // The heap is out of reach for now, but a period may bring it in.
-            (len + credit as u64).min(end)
-        } else {
-            return Ok(());
-        };
-        let (game, new) = (self.game.clone(), u128::from(end - len));
-        let result = as_task(&game, new, end.into(), need, budget, || self.grow(end as usize, false, config, budget));
-        self.after_fill(new, result)
-    }
-
-    /// Tabulates the heaps up to `last`, or as many as a proof of their period needs.
-    pub(crate) fn grow_to_proof(&mut self, last: u64, config: &Config, budget: &Budget) -> Result<(), Stop> {
-        let (game, end) = (self.game.clone(), u128::from(last) + 1);
-        if end >= BIG_TABLE {
-            self.resume_heaps(config, budget)?;
-        }
-        if let Method::Heaps(Heaps { table, theorem, .. }) = &self.method {
-            let surely_needed = end.min(theorem.map_or(end, |theorem| theorem.fewest_heaps() as u128));
-            budget.require(surely_needed.saturating_sub(table.len() as u128), 1)?;
-        }
-        let most = end.min(MOST_HEAPS.into()) as usize;
-        as_task(&game, end, end, Need::Table, budget, || self.grow(most, true, config, budget))?;
-        self.try_proof(config, budget)
-    }
-
-    /// Spends a moment, once, on a proof.
-    pub(crate) fn seek_period(&mut self, config: &Config, budget: &Budget) -> Result<(), Stop> {
-        self.resume_heaps(config, budget)?;
-        let Method::Heaps(heaps) = &self.method else { return Ok(()) };
-        let most = SEEKING_HEAPS.min((budget.max_memory() / 16) as usize);
-        if heaps.has_sought_period || heaps.theorem.is_none_or(|theorem| theorem.fewest_heaps() > most) {
-            return Ok(());
-        }
-        if self.grow(most, true, config, &budget.briefly(SEEKING_TIME)).is_err() {
-            budget.check()?;
-        }
-        self.try_proof(config, budget)?;
-        if let Method::Heaps(heaps) = &mut self.method {
-            heaps.has_sought_period = true;
-        }
-        Ok(())
-    }
-
-    fn resume_heaps(&mut self, config: &Config, budget: &Budget) -> Result<(), Stop> {
-        if let Method::Heaps(heaps) = &mut self.method
-            && let Some(stored) = self.keeping.load(config, &self.game, ENCODING)
-            && stored.cells.len() > heaps.table.len()
-        {
-            heaps.table = HeapTable::resume(&stored.cells);
-            self.try_proof(config, budget)?;
-        }
-        Ok(())
-    }
-
-    /// Grows the table to `end`, or until its period is proven or the shape stops holding.
-    fn grow(&mut self, end: usize, aims_at_period: bool, config: &Config, budget: &Budget) -> Result<(), Stop> {
-        let mut step = if config.store.is_some() { FIRST_STEP } else { usize::MAX };
-        loop {
-            let game = self.game.clone();
-            let Some((heaps, shape)) = self.heaps() else { return Ok(()) };
-            let (len, next_proof) = (heaps.table.len(), heaps.next_proof(aims_at_period));
-            if heaps.period.is_none() && len >= next_proof {
-                self.try_proof(config, budget)?;
-                continue;
-            }
-            if heaps.period.is_some() || len >= end.min(heaps.shape_end) {
-                return Ok(());
-            }
-            let (step_end, is_first) = (end.min(next_proof).min(len.saturating_add(step)), heaps.rules_end == 0);
-            let start = Instant::now();
-            heaps.read_rules(shape, step_end, budget)?;
-            if is_first {
-                let rules = shape.finite().unwrap_or(&heaps.rules);
-                config.note(&game, || format!("using {}, as its moves have that shape", method_name(rules)));
-            }
-            let result = heaps.extend(shape, step_end, budget);
-            let took = start.elapsed();
-            self.keeping.count_work(took);
-            result?;
-            if took < STEP_TIME && step_end - len == step {
-                step = step.saturating_mul(2);
-            }
-            if self.keeping.is_due() {
-                self.save_at_last(config, budget);
-            }
-        }
-    }
-
-    fn try_proof(&mut self, config: &Config, budget: &Budget) -> Result<(), Stop> {
-        if let Method::Heaps(heaps) = &mut self.method
-            && let Some(theorem) = heaps.theorem.filter(|_| heaps.period.is_none())
-            && heaps.proof_tried_at < heaps.table.len()
-        {
-            heaps.period = theorem.prove(heaps.table.len(), |heap| heaps.table.get(heap).into(), budget)?;
-            heaps.proof_tried_at = heaps.table.len();
-            if let Some(Period { period, preperiod, .. }) = heaps.period {
-                config.note(&self.game, || format!("using its period {period} from heap {preperiod}, which is proven"));
-            }
-        }
-        Ok(())
+        let start = budget.steps();
+        let mut finds = Finds::new(found, emptied, budget);
+        let scan = Scan { table: &self.table, period: self.period, index, target, finds: &mut finds };
+        let scanned = scan.options(heap, self.shape.finite().unwrap_or(&self.rules), &windows);
+        index.count_scan(budget.steps() - start, &self.table, budget);
+        if finds.is_ambiguous() { Ok(false) } else { scanned.map(|()| true) }
     }
 }

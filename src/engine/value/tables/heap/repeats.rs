@@ -4,11 +4,24 @@
 //! `p` before them. That gives the least preperiod for `p`.
 
 use crate::base::budget::{Budget, Stop};
-use crate::engine::value::periods::Period;
-use crate::shape::{HeapRules, Leaves};
+use crate::shape::{Analysis, Leaves, Shape};
 
 /// Only as many match lengths are needed as the longest match has cells, which in a table without a period is few.
 const FIRST_KEPT: usize = 1 << 14;
+
+/// How a game's values repeat: `g(n + period) = g(n) + saltus` for every `n` from `preperiod` on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Period {
+    /// The least period.
+    pub period: u64,
+    /// The least heap from which it holds.
+    pub preperiod: u64,
+    /// What each period adds to the values.
+    pub saltus: u64,
+    /// Whether it holds for ever. If not, it was only seen in a table, and may fail just past its end.
+    pub proven: bool,
+}
 
 /// The first thing that `accept` makes of a shift and its number of matching cells.
 fn first_shift<T>(
@@ -57,12 +70,14 @@ fn first_shift<T>(
 pub(crate) struct Theorem {
     most_taken: u64,
     /// At least 1.
-    pub(crate) most_left: u64,
+    most_left: u64,
 }
 
 impl Theorem {
-    /// The rules must be the same for every heap.
-    pub(crate) fn covering(rules: &HeapRules) -> Option<Self> {
+    /// `None` unless the rules are finite, and the same for every heap.
+    pub(crate) fn of(analysis: &Analysis) -> Option<Self> {
+        let Shape::Heap(shape) = &analysis.shape else { return None };
+        let rules = shape.finite()?;
         let mut theorem = Self { most_taken: 0, most_left: 1 };
         for (leaves, last) in rules.takes.iter().filter_map(|take| Some((take.leaves, take.amounts.last()?))) {
             let left = match leaves {
@@ -83,8 +98,13 @@ impl Theorem {
         (self.most_left * (preperiod.max(1) + period)).saturating_add(self.most_taken)
     }
 
-    pub(crate) fn fewest_heaps(self) -> usize {
-        self.heaps_needed(1, 0).try_into().unwrap_or(usize::MAX)
+    pub(crate) fn fewest_heaps(self) -> u64 {
+        self.heaps_needed(1, 0)
+    }
+
+    /// A misère sum is not worth the xor of its parts, so there the theorem fails for splits.
+    pub(crate) fn holds_in_misere_play(self) -> bool {
+        self.most_left == 1
     }
 
     /// The least period, if the first `len` values prove one. Any proven period is a multiple of the least, which
@@ -109,7 +129,7 @@ impl Theorem {
 ///
 /// A `cell` is a number or, if negative, a symbol for anything else. A number's `step` is its difference from the
 /// latest number before it, which repeats whatever the saltus.
-pub(crate) fn seen(
+pub(crate) fn seen_period(
     len: usize,
     cell: impl Fn(usize) -> i64,
     step: impl Fn(usize) -> i64,
@@ -174,7 +194,7 @@ mod tests {
                 });
             }
             let step = |n: usize| cells[n] - cells[..n].iter().rfind(|&&cell| cell >= 0).unwrap_or(&0);
-            let found = seen(cells.len(), |n| cells[n], step, &Budget::default()).unwrap();
+            let found = seen_period(cells.len(), |n| cells[n], step, &Budget::default()).unwrap();
             assert_eq!(found, by_definition(&cells), "{cells:?}");
         }
     }

@@ -5,10 +5,9 @@ mod random;
 
 use super::*;
 use crate::base::operations::{Comparison, Operator};
-use crate::engine::value::tables::cells::Cell;
 use crate::flat::Term::{Const, Var};
-use crate::flat::jit::Foreign;
 use crate::flat::{FlatRule, Fold, Piece, Source, Step, Target, Term};
+use crate::position::Cell;
 use naive::{Naive, Toy};
 use random::{EDGES, FUNCTIONS, OPERATORS, Random};
 
@@ -41,7 +40,10 @@ fn game(coordinates: usize, rules: Vec<FlatRule>) -> FlatGame {
 
 fn filled(game: &FlatGame, corner: &[i64], jobs: usize) -> Grid {
     let mut grid = Grid::new(corner.len());
-    Compiled::new(game).unwrap().fill(&mut grid, corner, &mut Toy, jobs, &Budget::default()).unwrap();
+    Compiled::new(game)
+        .unwrap()
+        .fill(&mut grid, &super::Target::corner(corner), &mut Toy, jobs, &Budget::default())
+        .unwrap();
     grid
 }
 
@@ -59,9 +61,9 @@ impl Host for Witness {
         Toy.call(outside, arguments)
     }
 
-    fn other_game(&mut self, _: usize, halves: &[i64]) -> Option<Foreign> {
+    fn other_game(&mut self, _: usize, halves: &[i64]) -> Option<Cell> {
         self.0 = Some(halves[0] << 32 | halves[1]);
-        Some(Foreign::Absent)
+        Some(Cell::Absent)
     }
 }
 
@@ -143,15 +145,15 @@ fn random_games_agree_with_the_naive_evaluator() {
         }
         for _ in 0..2 {
             let lesser: Vec<i64> = corner.iter().map(|&last| random.i64(0..=last)).collect();
-            compiled.fill(&mut grid, &lesser, &mut Toy, 1, &Budget::default()).unwrap();
+            compiled.fill(&mut grid, &super::Target::corner(&lesser), &mut Toy, 1, &Budget::default()).unwrap();
         }
         if random.bool() {
             grid = Grid::restore(&grid.save().0, grid.save().1.to_vec()).unwrap();
         }
-        compiled.fill(&mut grid, corner, &mut Toy, 1, &Budget::default()).unwrap();
+        compiled.fill(&mut grid, &super::Target::corner(corner), &mut Toy, 1, &Budget::default()).unwrap();
         for (cell, at) in expected {
             assert_eq!(grid.get(&at), cell, "seed {seed} at {at:?}: {game:?}");
-            positive_values += u64::from(matches!(cell, Some(Cell::Value(1..))));
+            positive_values += u64::from(matches!(cell, Some(Cell::Number(1..))));
         }
     }
     assert!(positive_values > 4 * GAMES, "{positive_values}");
@@ -185,9 +187,9 @@ fn large_values_widen_the_marks_up_to_the_limit() {
     let stars = FlatRule { steps: vec![range(1, 0, last)], target: Target::Sum(vec![Piece::Star(Var(1))]) };
     let grid = filled(&game(1, vec![stars]), &[5], 1);
     let expected = [Some(6), Some(70_001), Some(1024), Some((1 << 22) - 1), None, Some(4)];
-    assert_eq!([0, 1, 2, 3, 4, 5].map(|n| grid.get(&[n])), expected.map(|value| value.map(Cell::Value)));
+    assert_eq!([0, 1, 2, 3, 4, 5].map(|n| grid.get(&[n])), expected.map(|value| value.map(Cell::Number)));
     let nim = filled(&game(1, vec![move_to(vec![range(1, 1, Var(0))], vec![minus(0, 1)])]), &[3000], 1);
-    assert!((0..=3000).all(|n| nim.get(&[n.into()]) == Some(Cell::Value(n))));
+    assert!((0..=3000).all(|n| nim.get(&[n]) == Some(Cell::Number(n as u64))));
 }
 
 #[test]
@@ -210,14 +212,17 @@ fn a_stopped_host_leaves_the_cell_open() {
             None
         }
 
-        fn other_game(&mut self, _: usize, _: &[i64]) -> Option<Foreign> {
+        fn other_game(&mut self, _: usize, _: &[i64]) -> Option<Cell> {
             None
         }
     }
     let game = FlatGame { wins: Some(Term::Outside(1, Vec::new())), needs_host: true, ..game(1, Vec::new()) };
     let (mut compiled, mut grid, budget) = (Compiled::new(&game).unwrap(), Grid::new(1), Budget::default());
-    assert_eq!(compiled.fill(&mut grid, &[0], &mut Stopping(budget.clone()), 1, &budget), Err(Stop::Cancelled));
-    compiled.fill(&mut grid, &[0], &mut Toy, 1, &Budget::default()).unwrap();
+    assert_eq!(
+        compiled.fill(&mut grid, &super::Target::corner(&[0]), &mut Stopping(budget.clone()), 1, &budget),
+        Err(Stop::Cancelled)
+    );
+    compiled.fill(&mut grid, &super::Target::corner(&[0]), &mut Toy, 1, &Budget::default()).unwrap();
     assert_eq!(grid.get(&[0]), Some(Cell::Win));
 }
 

@@ -7,9 +7,9 @@ use crate::base::numbers;
 use crate::base::operations::Sizes;
 use crate::base::sequence::Sequence;
 use crate::base::sieve::Sieve;
-use crate::engine::value::tables::cells::Cell;
-use crate::flat::jit::{Foreign, Host};
+use crate::flat::jit::Host;
 use crate::flat::{FlatGame, Fold, Piece, Source, Step, Target, Term};
+use crate::position::Cell;
 
 const MOST_STEPS: usize = 20_000;
 const FURTHEST_COORDINATE: i64 = 40;
@@ -24,14 +24,14 @@ impl Host for Toy {
         (mixed != 13).then_some(mixed)
     }
 
-    fn other_game(&mut self, other: usize, at: &[i64]) -> Option<Foreign> {
+    fn other_game(&mut self, other: usize, at: &[i64]) -> Option<Cell> {
         assert!(at.iter().all(|&coordinate| coordinate >= 0));
         Some(match self.call(other, at)? {
-            4 => Foreign::Absent,
-            5 => Foreign::Win,
-            6 => Foreign::Value(1 << 63 | 1),
-            7 => Foreign::Value(1 << 32),
-            value => Foreign::Value(value as u64),
+            4 => Cell::Absent,
+            5 => Cell::Win,
+            6 => Cell::Number(1 << 63 | 1),
+            7 => Cell::Number(1 << 32),
+            value => Cell::Number(value as u64),
         })
     }
 }
@@ -95,7 +95,7 @@ impl<'a> Naive<'a> {
                 Some(true)
             })?;
         }
-        (0..).find(|&value| !values.contains(&u64::from(value))).map(Cell::Value)
+        (0..).find(|&value| !values.contains(&value)).map(Cell::Number)
     }
 
     fn exists(&mut self, at: &[i64]) -> Option<bool> {
@@ -154,9 +154,7 @@ impl<'a> Naive<'a> {
         for part in parts {
             is_move &= match part {
                 Part::Own(at, _) => self.exists(at)?,
-                Part::Other(other, at, _) => {
-                    at.iter().all(|&x| x >= 0) && Toy.other_game(*other, at)? != Foreign::Absent
-                }
+                Part::Other(other, at, _) => at.iter().all(|&x| x >= 0) && Toy.other_game(*other, at)? != Cell::Absent,
                 Part::Star(size) => *size >= 0,
             };
         }
@@ -164,11 +162,11 @@ impl<'a> Naive<'a> {
         for part in parts.iter().filter(|_| is_move) {
             let value = match part {
                 Part::Own(at, copies) => match self.cell(at)? {
-                    Cell::Value(value) => Some(u64::from(value) * (copies % 2) as u64),
+                    Cell::Number(value) => Some(value * (copies % 2) as u64),
                     _ => None,
                 },
                 Part::Other(other, at, copies) => match Toy.other_game(*other, at)? {
-                    Foreign::Value(value) => Some(value * (copies % 2) as u64),
+                    Cell::Number(value) => Some(value * (copies % 2) as u64),
                     _ => None,
                 },
                 Part::Star(size) => Some(*size as u64),

@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use crate::base::budget::{Budget, Stop};
+use crate::position::{Provenance, Traced};
 
 /// Where a position's record starts.
 pub(crate) type Node = u32;
@@ -13,20 +14,17 @@ pub(crate) type Node = u32;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Status {
     Open,
-    /// It is on the line of play under way.
-    InProgress,
-    Solved {
-        value: u32,
-        assumed: bool,
-    },
+    /// It is on the line of play under way, and has this provenance so far.
+    InProgress(Provenance),
+    Solved(Traced<u32>),
 }
 
 /// A record's first word holds, from the bottom, the value, the status and the length of the key that follows.
 const IN_PROGRESS: i64 = 1 << 32;
 const SOLVED: i64 = 1 << 33;
-const ASSUMED: i64 = 1 << 34;
-const LENGTH_SHIFT: u32 = 35;
-const LONGEST_KEY: usize = 1 << 28;
+const PROVENANCE_SHIFT: u32 = 34;
+const LENGTH_SHIFT: u32 = 36;
+const LONGEST_KEY: usize = 1 << 27;
 
 #[derive(Debug, Default)]
 pub(crate) struct Memo {
@@ -37,9 +35,6 @@ pub(crate) struct Memo {
 }
 
 impl Memo {
-    /// A little under what a position on a long line of play takes, its place on the search's stacks included.
-    pub(crate) const BYTES_PER_NODE: usize = 45;
-
     #[inline]
     pub(crate) fn find(&self, key: &[i64]) -> Option<Node> {
         if self.nodes.is_empty() {
@@ -88,9 +83,15 @@ impl Memo {
 
     #[inline]
     pub(crate) fn status(&self, node: Node) -> Status {
-        match self.records[node as usize] {
-            word if word & SOLVED != 0 => Status::Solved { value: word as u32, assumed: word & ASSUMED != 0 },
-            word if word & IN_PROGRESS != 0 => Status::InProgress,
+        let word = self.records[node as usize];
+        let provenance = match word >> PROVENANCE_SHIFT & 3 {
+            0 => Provenance::Computed,
+            1 => Provenance::Proven,
+            _ => Provenance::Assumed,
+        };
+        match word {
+            _ if word & SOLVED != 0 => Status::Solved(provenance.of(word as u32)),
+            _ if word & IN_PROGRESS != 0 => Status::InProgress(provenance),
             _ => Status::Open,
         }
     }
@@ -101,8 +102,10 @@ impl Memo {
         *word = (*word >> LENGTH_SHIFT << LENGTH_SHIFT)
             | match status {
                 Status::Open => 0,
-                Status::InProgress => IN_PROGRESS,
-                Status::Solved { value, assumed } => SOLVED | if assumed { ASSUMED } else { 0 } | i64::from(value),
+                Status::InProgress(provenance) => IN_PROGRESS | (provenance as i64) << PROVENANCE_SHIFT,
+                Status::Solved(Traced { value, provenance }) => {
+                    SOLVED | (provenance as i64) << PROVENANCE_SHIFT | i64::from(value)
+                }
             };
     }
 

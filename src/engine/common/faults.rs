@@ -1,0 +1,157 @@
+//! The engine's errors, and their words.
+
+use super::Grundy;
+use crate::base::problem::{Control, ErrorKind, Fault, Naming, Problem, Wording, counted};
+use crate::position::Instance;
+
+/// How many positions are shown from each end of a long cycle.
+const ENDS_SHOWN: usize = 4;
+
+#[derive(Debug)]
+pub(crate) enum EngineFault {
+    /// `way` holds the positions that are shown, with `None` for a gap.
+    Cycle {
+        game: String,
+        moves: usize,
+        way: Vec<Option<String>>,
+    },
+    NoNumber {
+        position: String,
+        value: Grundy,
+    },
+    OutOfReach {
+        part: String,
+        excess: Excess,
+        advice: Vec<Advice>,
+    },
+    TooManyMoves {
+        position: String,
+    },
+    /// With the assumptions, a part has this value and so has one of its options.
+    OptionOfSameValue {
+        part: String,
+        value: u64,
+        option: String,
+    },
+    /// With the assumptions, a part has this value and no option has a smaller one.
+    NoOptionOfValue {
+        part: String,
+        value: u64,
+        missing: u64,
+    },
+}
+
+/// Why a search does not fit in memory.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Excess {
+    /// Play is proven to reach at least so many positions.
+    Positions(u128),
+    /// It has been tried.
+    FilledMemory,
+    /// An estimate, from a stretch of one line of play.
+    LongLine,
+    /// An estimate, from the first options of one position.
+    Options,
+}
+
+/// Something that can work where a search cannot.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Advice {
+    DefaultEngine,
+    Period { game: String, last: u64 },
+    Formula,
+    MiserePattern,
+    MoreMemory,
+}
+
+/// The last step leads back to the first, which is a position of `game`.
+#[cold]
+pub(crate) fn cycle_error<T>(game: &Instance, cycle: &[T], text: impl Fn(&T) -> String) -> Problem {
+    let shown = |steps: &[T]| -> Vec<Option<String>> { steps.iter().map(|step| Some(text(step))).collect() };
+    let way = if cycle.len() <= 3 * ENDS_SHOWN {
+        shown(cycle)
+    } else {
+        [shown(&cycle[..ENDS_SHOWN]), vec![None], shown(&cycle[cycle.len() - ENDS_SHOWN..])].concat()
+    };
+    let fault = EngineFault::Cycle { game: game.name.clone(), moves: cycle.len(), way };
+    game.span.into_iter().fold(fault.into(), Problem::at)
+}
+
+impl Fault for EngineFault {
+    fn kind(&self) -> ErrorKind {
+        match self {
+            Self::Cycle { .. } | Self::NoNumber { .. } => ErrorKind::Runtime,
+            Self::OutOfReach { .. } | Self::TooManyMoves { .. } => ErrorKind::Limit,
+            Self::OptionOfSameValue { .. } | Self::NoOptionOfValue { .. } => ErrorKind::FalseAssumption,
+        }
+    }
+
+    fn wording(&self, naming: Naming) -> Wording {
+        match self {
+            Self::Cycle { game, moves, way } => {
+                let steps: Vec<&str> =
+                    way.iter().chain(&way[..1]).map(|step| step.as_deref().unwrap_or("...")).collect();
+                Wording::new(format!("play can go round a cycle of {}: {}", counted(moves, "move"), steps.join(" -> ")))
+                    .label("this game has a cycle")
+                    .hint(format!(
+                        "if endless play is meant, as a draw, write `loopy game {game}`; if not, guard the move with `if`"
+                    ))
+            }
+            Self::NoNumber { position, value } => {
+                let hint = match value {
+                    Grundy::Win => "the player to move there wins at once; ask `wins(...)` instead",
+                    _ => "play there can go on for ever; ask `wins(...)` or `draws(...)` instead",
+                };
+                Wording::new(format!("{position} has the value {value}, which is not a number")).hint(hint)
+            }
+            Self::OutOfReach { part, excess, advice } => {
+                let advice: Vec<String> = advice.iter().map(|advice| advice.words(naming)).collect();
+                Wording::new(excess.words(part)).hint(advice.join("; or "))
+            }
+            Self::TooManyMoves { position } => {
+                Wording::new(format!("gave up on {position}: it has too many moves to list"))
+                    .hint("`solve` lists the first few winning moves")
+            }
+            Self::OptionOfSameValue { part, value, option } => {
+                contradiction(format!("{part} and its option {option} would both have the value {value}"))
+            }
+            Self::NoOptionOfValue { part, value, missing } => {
+                contradiction(format!("{part} would have the value {value}, but no option of value {missing}"))
+            }
+        }
+    }
+}
+
+fn contradiction(consequence: String) -> Wording {
+    Wording::new(format!("the assumption is false: if it held, {consequence}"))
+        .hint("correct the formula, or check it on a larger range to find where it first fails")
+}
+
+impl Excess {
+    fn words(self, part: &str) -> String {
+        match self {
+            Self::Positions(count) => {
+                let floor = count.ilog10();
+                let leading = count / 10_u128.pow(floor);
+                format!("{part} is too large to tabulate or search: play reaches {leading}e{floor} positions or more")
+            }
+            Self::FilledMemory => format!("{part} is too large to tabulate or search within the memory limit"),
+            Self::LongLine => format!("gave up on {part}: play seems to reach more positions than memory holds"),
+            Self::Options => format!("gave up on {part}: it has millions of moves, with no end in sight"),
+        }
+    }
+}
+
+impl Advice {
+    fn words(&self, naming: Naming) -> String {
+        match self {
+            Self::DefaultEngine => "use the default engine, which has closed forms and periods".into(),
+            Self::Period { game, last } => {
+                format!("look further for a period, with `period {game} up to {last}` first")
+            }
+            Self::Formula => "find a formula with `guess` and rely on it with `assume`".into(),
+            Self::MiserePattern => "look for a pattern in smaller positions with `misere table`".into(),
+            Self::MoreMemory => format!("allow more memory with `{}`", naming(Control::MaxMemory)),
+        }
+    }
+}

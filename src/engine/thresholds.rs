@@ -1,0 +1,64 @@
+//! The numbers that choose between methods, and that say when to give up. Work is in the [budget]'s steps.
+//!
+//! [budget]: crate::base::budget
+
+// What a search pays, beyond the steps of the rules.
+
+pub(crate) const STEPS_PER_POSITION: u64 = 16;
+pub(crate) const STEPS_PER_OPTION: u64 = 2;
+/// No search keeps a position in less memory.
+pub(crate) const LEAST_BYTES_PER_POSITION: u128 = 20;
+/// A position that shows this many new ones is set aside, as they may have earned it a table. The number then grows.
+pub(crate) const FIRST_PAUSE: u64 = 1024;
+
+// What a table may spend on cells that nobody may need.
+
+/// Kernels and machine code get this many steps for each that the search has done.
+pub(crate) const FAST_TABLE_RATE: u64 = 4;
+/// An interpreted table is little faster than the search, so it only matches it.
+pub(crate) const INTERPRETED_TABLE_RATE: u64 = 1;
+/// What a kernel gets before the search has done anything.
+pub(crate) const KERNEL_ADVANCE: u64 = 1 << 16;
+/// A kernel runs without a limit if at least one in so many of its cells is sure to be needed.
+pub(crate) const SURE_SHARE: u128 = 16;
+/// What the search would at least pay to look a position up, and to find the value of a table's cell.
+pub(crate) const STEPS_PER_REQUEST: u64 = 4;
+pub(crate) const STEPS_PER_ASKED_CELL: u64 = 32;
+pub(crate) const STEPS_TO_COMPILE: u64 = 1 << 18;
+/// A game holds at most this many boxes of cells.
+pub(crate) const MOST_BOXES: usize = 8;
+
+// Reading a game's shape, which evaluates constants that play may never need.
+
+/// What the first reading gets. Later ones add twice the work that play has taken.
+pub(crate) const FIRST_READING_STEPS: u64 = 1 << 14;
+/// What a reading gets when the result depends on it.
+pub(crate) const LAST_READING_STEPS: u64 = 1 << 28;
+
+// Positions too large for any table.
+
+/// How much work, and how many heaps, go into the search for a period that nobody asked for.
+pub(crate) const PERIOD_SEEKING_STEPS: u64 = 1 << 28;
+pub(crate) const PERIOD_SEEKING_HEAPS: u64 = 1 << 26;
+/// A search from such a position is judged after this much work, and again whenever that has grown fourfold.
+pub(crate) const FIRST_JUDGEMENT_STEPS: u64 = 1 << 22;
+/// Such a position is given up if it has this many options, unless its rules name larger numbers.
+pub(crate) const MANY_OPTIONS: u64 = 1 << 22;
+
+// Lists of winning moves, for parts whose values did not come from their options.
+
+/// What one list may spend, where a step reads one cell of a table.
+pub(crate) const MOVE_LIST_STEPS: u64 = 1 << 28;
+/// What a list that must be whole may spend on a vast part.
+pub(crate) const WHOLE_LIST_STEPS: u64 = 1 << 30;
+/// What a part still gets once that is spent.
+pub(crate) const LAST_LOOK_STEPS: u64 = 1 << 14;
+/// What each option that is made counts for.
+pub(crate) const STEPS_PER_LISTED_OPTION: u64 = 256;
+
+// Letting go.
+
+/// Idle tables are dropped once they hold this much, or an eighth of the memory limit.
+pub(crate) const IDLE_BYTES: u64 = 32 << 20;
+/// What is known of more parts than this, in misère or loopy play, is dropped when the questions turn to another game.
+pub(crate) const MANY_PARTS: usize = 1 << 20;

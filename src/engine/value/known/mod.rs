@@ -1,0 +1,217 @@
+//! What has been learnt about each game in normal play, and when it is let go.
+
+mod memo;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::tables::{Client, Tabulation};
+use crate::base::problem::{Fallible, Span};
+use crate::engine::common::{Context, copies_of};
+use crate::engine::thresholds::{IDLE_BYTES, LEAST_BYTES_PER_POSITION, STEPS_PER_REQUEST};
+use crate::position::{Cell, Instance, Part, Position, Provenance, Traced};
+pub(super) use memo::{Memo, Node, Status};
+
+/// A guess at what a game's analysis takes.
+const BYTES_PER_GAME: usize = 2048;
+/// Looking for idle tables is spread out so that a call pays for about this many games.
+const GAMES_PER_RELEASE: usize = 16;
+
+/// Gives the values that the user has assumed.
+pub(crate) trait Oracle {
+    /// The value is assumed only if the part lies outside the bindings that were checked.
+    fn value(&mut self, part: Part) -> Fallible<Option<Traced<u64>>>;
+    /// Where the latest formula for this game is written, if it has one.
+    fn formula_for(&self, game: &Instance) -> Option<Span>;
+}
+
+/// What a look-up finds of a part that exists and does not win at once.
+pub(super) enum Found {
+    Number(Traced<u64>),
+    Unsolved(Node),
+    Unmet,
+}
+
+pub(super) struct Record {
+    pub game: Rc<Instance>,
+    /// While a table is being filled it is borrowed, and rules that come back to this game through another one are
+    /// searched.
+    pub table: Rc<RefCell<Tabulation>>,
+    pub memo: Memo,
+    /// Where a formula that is assumed for this game is written.
+    pub assumption: Option<Span>,
+    used_in_round: u64,
+}
+
+impl Record {
+    /// The part may be one that does not exist.
+    #[inline]
+    pub(super) fn in_table(&self, at: &[i64]) -> Option<Traced<Cell>> {
+        self.table.try_borrow().ok()?.get(at)
+    }
+
+    #[inline]
+    pub(super) fn number_in_table(&self, at: &[i64]) -> Option<Traced<u64>> {
+        let cell = self.in_table(at)?;
+        Some(cell.provenance.of(cell.value.number()?))
+    }
+
+    #[inline]
+    pub(super) fn earn(&self, steps: u64, client: Client) {
+        if let Ok(mut table) = self.table.try_borrow_mut() {
+            table.earn(steps, client);
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        BYTES_PER_GAME + self.memo.bytes() + self.table.borrow().bytes()
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Known {
+    /// By the instance's id.
+    records: Vec<Option<Box<Record>>>,
+    live: Vec<usize>,
+    oracle: Option<Box<dyn Oracle>>,
+    /// Counts the calls of [`Known::release_unused`].
+    round: u64,
+    next_release: u64,
+    /// How many positions have gone into memos, at most.
+    pub(super) positions: u64,
+}
+
+impl Known {
+    pub(crate) fn new(oracle: Option<Box<dyn Oracle>>) -> Self {
+        Self { oracle, ..Self::default() }
+    }
+
+    pub(crate) fn has_assumptions(&self) -> bool {
+        self.oracle.is_some()
+    }
+
+    #[inline]
+    pub(super) fn record(&mut self, game: &Rc<Instance>) -> &mut Record {
+        if !matches!(self.records.get(game.id), Some(Some(_))) {
+            self.add(game);
+        }
+        let round = self.round;
+        let record = self.by_id_mut(game.id);
+        record.used_in_round = round;
+        record
+    }
+
+    #[cold]
+    fn add(&mut self, game: &Rc<Instance>) {
+        self.records.resize_with(self.records.len().max(game.id + 1), || None);
+        self.live.push(game.id);
+        self.records[game.id] = Some(Box::new(Record {
+            game: game.clone(),
+            table: Rc::new(RefCell::new(Tabulation::new(game))),
+            memo: Memo::default(),
+            assumption: self.oracle.as_ref().and_then(|oracle| oracle.formula_for(game)),
+            used_in_round: 0,
+        }));
+    }
+
+    #[inline]
+    pub(super) fn by_id(&self, id: usize) -> &Record {
+        self.records[id].as_ref().expect("a game in use is not released")
+    }
+
+    #[inline]
+    pub(super) fn by_id_mut(&mut self, id: usize) -> &mut Record {
+        self.records[id].as_mut().expect("a game in use is not released")
+    }
+
+    /// Answers a question about any part, if a table holds a number that no assumption overrides.
+    #[inline]
+    pub(crate) fn ready(&mut self, part: Part) -> Option<Traced<u64>> {
+        let record = self.record(part.instance);
+        let mut table = record.table.try_borrow_mut().ok().filter(|_| record.assumption.is_none())?;
+        let cell = table.get(part.at)?;
+        table.earn(STEPS_PER_REQUEST, Client::Question);
+        Some(cell.provenance.of(cell.value.number()?))
+    }
+
+    /// The same for a sum.
+    #[inline]
+    pub(crate) fn ready_sum(&mut self, position: &Position) -> Option<Traced<u64>> {
+        let mut sum = Provenance::Computed.of(0);
+        for (part, copies) in position.terms() {
+            sum.value ^= copies_of(sum.provenance.take_in(self.ready(part)?), copies);
+        }
+        Some(sum)
+    }
+
+    /// Looks everywhere without computing. The part exists, and does not win at once.
+    #[inline]
+    pub(super) fn find(&mut self, part: Part) -> Fallible<Found> {
+        if self.record(part.instance).assumption.is_some()
+            && let Some(oracle) = &mut self.oracle
+            && let Some(number) = oracle.value(part)?
+        {
+            return Ok(Found::Number(number));
+        }
+        let record = self.by_id(part.instance.id);
+        if let Some(number) = record.number_in_table(part.at) {
+            return Ok(Found::Number(number));
+        }
+        let Some(node) = record.memo.find(part.at) else { return Ok(Found::Unmet) };
+        Ok(match record.memo.status(node) {
+            Status::Solved(value) => Found::Number(value.map(u64::from)),
+            _ => Found::Unsolved(node),
+        })
+    }
+
+    fn records(&self) -> impl Iterator<Item = &Record> {
+        self.live.iter().map(|&id| self.by_id(id))
+    }
+
+    /// Roughly what so many searched positions and the tables of the other games hold.
+    pub(super) fn bytes_beside(&self, game: &Instance, positions: u64) -> u128 {
+        let others = self.records().filter(|record| record.game.id != game.id);
+        let tables: usize = others.map(|record| record.table.borrow().bytes()).sum();
+        tables as u128 + 2 * LEAST_BYTES_PER_POSITION * u128::from(positions)
+    }
+
+    pub(super) fn forget_searches(&mut self) {
+        for record in self.records.iter_mut().flatten() {
+            record.memo = Memo::default();
+            record.table.borrow_mut().note_freed_memory();
+        }
+        self.positions = 0;
+    }
+
+    /// Drops all that is known of the games that pass the test, after saving what is worth it.
+    pub(super) fn forget(&mut self, context: &Context, is_dropped: impl Fn(&Record) -> bool) {
+        self.live.retain(|&id| {
+            let Some(record) = self.records[id].take_if(|record| is_dropped(record)) else { return true };
+            record.table.borrow_mut().save_at_last(context);
+            context.shapes.forget(&record.game);
+            false
+        });
+    }
+
+    /// Drops the tables that were not used since the last call, once they add up to much memory.
+    pub(crate) fn release_unused(&mut self, context: &Context) {
+        let round = self.round;
+        self.round += 1;
+        if round < self.next_release {
+            return;
+        }
+        let is_idle = |record: &Record| record.used_in_round < round;
+        let bytes: usize = self.records().filter(|record| is_idle(record)).map(Record::bytes).sum();
+        if bytes as u64 > IDLE_BYTES.min(context.budget.max_memory() / 8) {
+            self.forget(context, is_idle);
+        }
+        self.next_release = round + (self.live.len() / GAMES_PER_RELEASE) as u64;
+    }
+
+    /// Hands the store every table that took long. It also works after an error or an interruption.
+    pub(crate) fn save_tables(&self, context: &Context) {
+        if context.config.store.is_some() {
+            self.records().for_each(|record| record.table.borrow_mut().save_at_last(context));
+        }
+    }
+}

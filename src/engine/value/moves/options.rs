@@ -1,0 +1,180 @@
+//! The options of one part that have a given value: from its game's shape where it has one, or else from its rules.
+
+use hashbrown::HashMap;
+
+use super::allowance::Allowance;
+use super::audit::Audit;
+use crate::base::budget::MayStop;
+use crate::base::problem::{ErrorKind, Fallible};
+use crate::engine::common::{Grundy, Least, copies_of};
+use crate::engine::value::known::Found;
+use crate::engine::value::sums::Values;
+use crate::engine::value::tables::heap::{ValueIndex, sum_of_heaps};
+use crate::position::{Keep, Part, Position, Provenance};
+
+/// A part, its value, and the value that it should move to.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted<'a> {
+    pub part: Part<'a>,
+    /// `None` if it is infinite.
+    pub value: Option<u64>,
+    pub target: u64,
+}
+
+pub(super) struct OptionFinder<'a> {
+    pub values: Values<'a>,
+    /// Of all the values that have been used.
+    pub provenance: Provenance,
+    /// By the instance's id.
+    indexes: HashMap<usize, ValueIndex>,
+}
+
+impl<'a> OptionFinder<'a> {
+    pub(super) fn new(values: Values<'a>) -> Self {
+        Self { values, provenance: Provenance::Computed, indexes: HashMap::new() }
+    }
+
+    pub(super) fn value_of(&mut self, part: Part) -> Fallible<Grundy> {
+        Ok(self.provenance.take_in(self.values.part_value(part)?))
+    }
+
+    /// A quick test that spares most of a million Nim heaps any further work.
+    #[inline]
+    pub(super) fn may_have(&mut self, Wanted { part, target, .. }: Wanted) -> bool {
+        let record = self.values.finder.known.record(part.instance);
+        let table = record.table.borrow();
+        let closed_form = table.closed_form().filter(|_| record.assumption.is_none());
+        closed_form.is_none_or(|form| form.may_reach(part.at[0] as u64, target))
+    }
+
+    /// The least few, each sorted.
+    pub(super) fn least(&mut self, wanted: Wanted, count: usize, allowance: &mut Allowance) -> Fallible<Vec<Position>> {
+        if let Some(options) = self.least_by_shape(wanted, count, allowance)? {
+            return Ok(options);
+        }
+        let mut least = Least::new(count);
+        self.each_by_rules(wanted, allowance, &mut |option| {
+            least.offer(option.sorted()?);
+            Ok(())
+        })?;
+        Ok(least.into_rising().collect())
+    }
+
+    /// How many there are, counting each time that a rule gives one.
+    pub(super) fn ways(&mut self, wanted: Wanted) -> Fallible<u64> {
+        let Wanted { part, target, .. } = wanted;
+        let record = self.values.finder.known.record(part.instance);
+        let by_shape = record.table.borrow().closed_form().and_then(|form| form.ways(part.at[0] as u64, target));
+        if let Some(ways) = by_shape.filter(|_| record.assumption.is_none()) {
+            return Ok(ways);
+        }
+        let mut ways = 0;
+        let mut allowance = Allowance::for_all_of(part, &self.values.finder.context.budget);
+        self.each_by_rules(wanted, &mut allowance, &mut |_| {
+            ways += 1;
+            Ok(())
+        })?;
+        allowance.require_left(part).map(|()| ways)
+    }
+
+    /// Whether the part's value can be had without going through its options.
+    pub(super) fn needs_no_options(&mut self, part: Part) -> bool {
+        let record = self.values.finder.known.record(part.instance);
+        record.table.borrow().has_by_shape(part.at) || record.assumption.is_some() && !part.instance.loopy
+    }
+
+    /// `None` where only the rules can tell.
+    fn least_by_shape(
+        &mut self,
+        wanted: Wanted,
+        count: usize,
+        allowance: &mut Allowance,
+    ) -> Fallible<Option<Vec<Position>>> {
+        let Wanted { part, value, target } = wanted;
+        let budget = &self.values.finder.context.budget;
+        let mut table = self.values.finder.known.record(part.instance).table.borrow_mut();
+        // An assumption may have given another value.
+        if !table.has_by_shape(part.at) || table.get(part.at).and_then(|cell| cell.value.number()) != value {
+            return Ok(None);
+        }
+        let heap = part.at[0] as u64;
+        let index = self.indexes.entry(part.instance.id).or_default();
+        let mut found = Least::new(count);
+        let start = budget.steps();
+        let could_tell = budget.within(allowance.0, || match table.closed_form() {
+            Some(form) => form.options_worth(heap, target, &mut found, budget),
+            None => table
+                .heap_values()
+                .map_or(Ok(false), |values| values.options_worth(heap, target, index, &mut found, budget)),
+        })?;
+        match could_tell {
+            Some(false) => return Ok(None),
+            Some(true) => allowance.0 = allowance.0.saturating_sub(budget.steps() - start).max(1),
+            None => *allowance = Allowance::SPENT,
+        }
+        found.into_rising().map(|heaps| sum_of_heaps(part.instance, &heaps)).collect::<Fallible<_>>().map(Some)
+    }
+
+    /// Gives each such option, with repeats. The allowance binds only if the options were never listed for the
+    /// part's own value.
+    pub(super) fn each_by_rules(
+        &mut self,
+        Wanted { part, value, target }: Wanted,
+        allowance: &mut Allowance,
+        sink: &mut dyn FnMut(&Position) -> Fallible<()>,
+    ) -> Fallible<()> {
+        let mut endless = Allowance::ENDLESS;
+        let allowance = if self.needs_no_options(part) { allowance } else { &mut endless };
+        let finder = &mut self.values.finder;
+        let budget = &finder.context.budget;
+        let formula = finder.known.record(part.instance).assumption.filter(|_| !part.instance.loopy);
+        let mut audit = value.zip(formula).map(|(value, formula)| Audit::new(part, value, formula));
+        let mut consider = |option: &Position, value: u64| {
+            audit.iter_mut().try_for_each(|audit| audit.see(option, value))?;
+            if value == target { sink(option) } else { Ok(()) }
+        };
+        let mut unknown = Vec::new();
+        allowance.list(part, Keep::Safe, finder.rules, budget, &mut |option| {
+            let mut sum = 0;
+            for (part, copies) in option.terms() {
+                let Found::Number(number) = finder.known.find(part)? else {
+                    budget.reserve(&mut unknown, 1)?;
+                    unknown.push(option.clone());
+                    return Ok(());
+                };
+                sum ^= copies_of(self.provenance.take_in(number), copies);
+            }
+            consider(option, sum)
+        })?;
+        for option in unknown {
+            budget.spend(1)?;
+            match self.values.value(&option).map(|value| self.provenance.take_in(value)) {
+                Ok(Grundy::Number(value)) => consider(&option, value)?,
+                Ok(_) => {}
+                // An assumption may reach a position and not its options.
+                Err(problem) if problem.details().kind == ErrorKind::Limit && formula.is_some() => {
+                    *allowance = Allowance::SPENT;
+                    return Ok(budget.check()?);
+                }
+                Err(problem) => return Err(problem),
+            }
+        }
+        audit.filter(|_| !allowance.is_spent()).map_or(Ok(()), Audit::conclude)
+    }
+
+    /// Looks briefly at the options of a part whose value is assumed, though no move is wanted in it.
+    pub(super) fn audit(&mut self, part: Part, mut allowance: Allowance) -> Fallible<()> {
+        let value = self.values.part_value(part)?;
+        let (Grundy::Number(number), Provenance::Assumed) = (value.value, value.provenance) else { return Ok(()) };
+        let wanted = Wanted { part, value: Some(number), target: number };
+        let budget = &self.values.finder.context.budget;
+        let audited = budget.within(allowance.0, || self.each_by_rules(wanted, &mut allowance, &mut |_| Ok(())));
+        match audited {
+            Err(problem) if problem.stop().is_some() || problem.details().kind == ErrorKind::FalseAssumption => {
+                Err(problem)
+            }
+            // The answer does not need these options, so their errors are not its errors.
+            _ => Ok(()),
+        }
+    }
+}

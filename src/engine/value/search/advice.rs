@@ -1,0 +1,33 @@
+//! What to try when a part is out of reach. Only what can work for its game is suggested.
+
+use crate::base::problem::Problem;
+use crate::engine::common::{Advice, Context, EngineFault, Excess, volume};
+use crate::engine::value::known::Record;
+use crate::engine::value::tables::heap::{ClosedForm, Theorem};
+use crate::flat::word::LONGEST_SIDE;
+use crate::position::Part;
+
+/// No more memory than this is suggested.
+const LARGEST_MACHINE: u128 = 1 << 40;
+
+#[cold]
+pub(super) fn refusal(part: Part, excess: Excess, record: &Record, context: &Context) -> Problem {
+    let analysis = context.shapes.read(part.instance, 0, &context.budget).ok().flatten();
+    let theorem = analysis.as_deref().and_then(Theorem::of);
+    let mut advice = Vec::new();
+    if context.config.plain {
+        let has_shortcut = theorem.is_some() || analysis.as_deref().and_then(ClosedForm::of).is_some();
+        advice.extend(has_shortcut.then_some(Advice::DefaultEngine));
+    } else if let Some(theorem) = theorem {
+        let table = record.table.try_borrow_mut();
+        let looked_at = table.ok().and_then(|mut table| Some(table.heap_values()?.len())).unwrap_or(0);
+        let last = 10_u64.saturating_pow(looked_at.max(theorem.fewest_heaps()).saturating_mul(2).ilog10() + 1);
+        advice.extend((last < LONGEST_SIDE as u64).then(|| Advice::Period { game: part.instance.to_string(), last }));
+    }
+    advice.push(Advice::Formula);
+    let could_be_tabulated = part.instance.layout.is_numeric()
+        && part.at.iter().all(|&coordinate| coordinate < LONGEST_SIDE)
+        && volume(part.at) <= LARGEST_MACHINE / size_of::<u32>() as u128;
+    advice.extend((could_be_tabulated || excess == Excess::FilledMemory).then_some(Advice::MoreMemory));
+    EngineFault::OutOfReach { part: part.to_string(), excess, advice }.into()
+}

@@ -1,0 +1,268 @@
+//! The memoised search: the definition of mex over a game's rules, on explicit stacks.
+//!
+//! A position's options are generated once and kept until the parts in them are solved. Unsolved parts are visited
+//! smallest first. That keeps the stacks short, and it makes the first error the same whatever was known before.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::stacks::{Frame, Link, Place, Stacks};
+use crate::base::budget::Stop;
+use crate::base::problem::{Fallible, Problem};
+use crate::engine::common::{Context, Excess, Outlook, OwnedPart, copies_of, cycle_error, is_far, is_vast, volume};
+use crate::engine::thresholds::{
+    FIRST_JUDGEMENT_STEPS, FIRST_PAUSE, MANY_OPTIONS, STEPS_PER_OPTION, STEPS_PER_POSITION,
+};
+use crate::engine::value::known::{Found, Known, Status};
+use crate::engine::value::tables::{Client, Effort};
+use crate::position::{Keep, Part, Provenance, Rules, Traced};
+
+/// A search that discovers this many positions reports its progress.
+const LONG_SEARCH: u64 = 4096;
+
+pub(super) struct Tools<'a> {
+    pub context: &'a Context,
+    pub rules: &'a mut dyn Rules,
+    pub known: &'a mut Known,
+    pub client: Client,
+}
+
+/// What a search is handed.
+pub(super) trait Guide {
+    fn tools(&mut self) -> Tools<'_>;
+    /// The part's value, if a table has it or can be brought to it with this effort.
+    fn by_table(&mut self, part: Part, effort: Effort) -> Result<Option<Traced<u64>>, Stop>;
+    fn refusal(&mut self, part: Part, excess: Excess) -> Problem;
+}
+
+pub(super) struct Descent<'a, G> {
+    guide: &'a mut G,
+    root: Part<'a>,
+    stacks: Stacks,
+    discovered: u64,
+    first_step: u64,
+    /// After how many steps the search is next judged, once it has met a position that is far out.
+    next_judgement: Option<u64>,
+}
+
+/// How the listing of a position's options ended.
+enum Expansion {
+    Whole,
+    SetAside { options: u64 },
+}
+
+impl<'a, G: Guide> Descent<'a, G> {
+    pub(super) fn run(guide: &'a mut G, root: Part<'a>) -> Fallible<Traced<u64>> {
+        let Tools { context, known, .. } = guide.tools();
+        let first_step = context.budget.steps();
+        let memo = &mut known.record(root.instance).memo;
+        let node = memo.find(root.at).map_or_else(|| memo.insert(root.at, &context.budget), Ok)?;
+        let place = Place { game: root.instance.id as u32, node };
+        let mut descent =
+            Self { guide, root, stacks: Stacks::default(), discovered: 0, first_step, next_judgement: None };
+        let result = descent.solve(place);
+        let Tools { context, known, client, .. } = descent.guide.tools();
+        known.positions += 1 + descent.discovered;
+        descent.stacks.frames.iter().for_each(|frame| frame.place.set_status(Status::Open, known));
+        result?;
+        if descent.discovered >= LONG_SEARCH && client == Client::Question {
+            context.budget.finish();
+        }
+        Ok(place.value(known))
+    }
+
+    fn solve(&mut self, root: Place) -> Fallible<()> {
+        self.visit(root)?;
+        while let Some(frame) = self.stacks.frames.last_mut() {
+            self.guide.tools().context.budget.spend(1)?;
+            if frame.waiting == 0 {
+                self.conclude();
+            } else {
+                frame.waiting -= 1;
+                let next = self.stacks.waiting.pop().expect("each frame counts what waits for it");
+                self.visit(next)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the position's value from a table, or puts it on the line of play.
+    fn visit(&mut self, place: Place) -> Fallible<()> {
+        let known = self.guide.tools().known;
+        match place.status(known) {
+            Status::Solved(_) => return Ok(()),
+            Status::InProgress(_) => return Err(self.cycle_through(place)),
+            Status::Open => {}
+        }
+        let instance = place.part(known).instance.clone();
+        let mut key = std::mem::take(&mut self.stacks.key);
+        key.clear();
+        key.extend_from_slice(place.part(known).at);
+        let part = Part { instance: &instance, at: &key };
+        let mut pause = if instance.layout.is_numeric() { FIRST_PAUSE } else { MANY_OPTIONS };
+        loop {
+            if let Some(number) = self.guide.by_table(part, Effort::Earned)? {
+                if let Ok(value) = u32::try_from(number.value) {
+                    place.set_status(Status::Solved(number.provenance.of(value)), self.guide.tools().known);
+                }
+                break;
+            }
+            if self.look_ahead(part)? {
+                continue;
+            }
+            let Expansion::SetAside { options } = self.expand(place, part, pause)? else { break };
+            if let Some(excess) = self.outlook().excess_of_options(part, options)? {
+                self.tabulate_or_refuse(part, excess)?;
+            }
+            pause = pause.saturating_mul(4);
+        }
+        self.stacks.key = key;
+        Ok(())
+    }
+
+    /// Pushes the position's frame, unless it shows `pause` new positions first.
+    fn expand(&mut self, place: Place, part: Part, pause: u64) -> Fallible<Expansion> {
+        let Tools { context: Context { budget, .. }, rules, known, client } = self.guide.tools();
+        let Stacks { frames, links, waiting, .. } = &mut self.stacks;
+        let first_link = links.len();
+        let first_waiting = waiting.len();
+        let first_step = budget.steps();
+        let most_options = pause.max(MANY_OPTIONS);
+        let mut provenance = Provenance::Computed;
+        let mut options = 0;
+        let mut discovered = 0;
+        let flow = rules.options(part, Keep::Safe, &mut |option| {
+            budget.reserve(links, option.len() + 1)?;
+            let start = links.len();
+            let mut solved = 0;
+            for (part, copies) in option.terms() {
+                let node = match known.find(part)? {
+                    Found::Number(number) => {
+                        solved ^= copies_of(provenance.take_in(number), copies);
+                        continue;
+                    }
+                    Found::Unsolved(node) => node,
+                    Found::Unmet => {
+                        discovered += 1;
+                        known.by_id_mut(part.instance.id).memo.insert(part.at, budget)?
+                    }
+                };
+                let place = Place { game: part.instance.id as u32, node };
+                links.push(Link::unsolved(place, copies));
+                budget.reserve(waiting, 1)?;
+                waiting.push(place);
+            }
+            match links[start..].last_mut() {
+                Some(last) if solved == 0 => last.0 |= Link::ENDS_OPTION,
+                _ => links.push(Link(solved)),
+            }
+            options += 1;
+            let is_set_aside = discovered >= pause || options == most_options && is_vast(part, budget);
+            Ok(if is_set_aside { Break(()) } else { Continue(()) })
+        })?;
+        budget.spend(STEPS_PER_POSITION * (1 + discovered) / 2 + STEPS_PER_OPTION * options)?;
+        known.by_id(place.game as usize).earn(budget.steps() - first_step, client);
+        if flow.is_break() {
+            links.truncate(first_link);
+            waiting.truncate(first_waiting);
+        } else {
+            waiting[first_waiting..].sort_unstable_by(|a, b| b.part(known).cmp(&a.part(known)));
+            let own_links = u32::try_from(links.len() - first_link).map_err(|_| budget.out_of_memory())?;
+            budget.reserve(frames, 1)?;
+            frames.push(Frame { place, links: own_links, waiting: (waiting.len() - first_waiting) as u32 });
+            place.set_status(Status::InProgress(provenance), known);
+        }
+        self.show_progress(discovered);
+        Ok(if flow.is_break() { Expansion::SetAside { options } } else { Expansion::Whole })
+    }
+
+    fn show_progress(&mut self, more: u64) {
+        let Tools { context: Context { budget, .. }, client, .. } = self.guide.tools();
+        let before = self.discovered;
+        self.discovered += more;
+        if self.discovered >= LONG_SEARCH && more > 0 && client == Client::Question {
+            // A table that was filled on the way has put its own task in place of this one.
+            if before / LONG_SEARCH != self.discovered / LONG_SEARCH {
+                budget.begin(self.root.instance.to_string(), "positions", None);
+            }
+            budget.advance_to(self.discovered);
+        }
+    }
+
+    /// Takes the mex of the top frame, whose parts are all solved.
+    fn conclude(&mut self) {
+        let known = self.guide.tools().known;
+        let Stacks { frames, links, marks, .. } = &mut self.stacks;
+        let frame = frames.pop().expect("there is a frame to conclude");
+        let Status::InProgress(mut provenance) = frame.place.status(known) else {
+            unreachable!("a frame is in progress")
+        };
+        marks.clear();
+        marks.resize(frame.links as usize, false);
+        let mut option = 0;
+        for link in links.drain(links.len() - marks.len()..) {
+            match link.place() {
+                Some(place) => {
+                    option ^= copies_of(provenance.take_in(place.value(known)), i64::from(link.0 & Link::CANCELS == 0));
+                    if link.0 & Link::ENDS_OPTION == 0 {
+                        continue;
+                    }
+                }
+                None => option ^= link.0,
+            }
+            if option < marks.len() as u64 {
+                marks[option as usize] = true;
+            }
+            option = 0;
+        }
+        let value = marks.iter().take_while(|&&marked| marked).count() as u32;
+        frame.place.set_status(Status::Solved(provenance.of(value)), known);
+    }
+
+    fn outlook(&mut self) -> Outlook<'_> {
+        let Tools { context, rules, .. } = self.guide.tools();
+        Outlook { context, rules }
+    }
+
+    /// Refuses to go on if that is hopeless. Gives whether a table was filled instead.
+    #[inline]
+    fn look_ahead(&mut self, part: Part) -> Fallible<bool> {
+        let Tools { context, known, .. } = self.guide.tools();
+        let steps = context.budget.steps() - self.first_step;
+        // An assumption may end any line of play early.
+        if is_far(part, &context.budget) && known.by_id(part.instance.id).assumption.is_none() {
+            self.next_judgement.get_or_insert(FIRST_JUDGEMENT_STEPS);
+            if let Some(excess) = self.outlook().proven_excess(part)? {
+                return self.tabulate_or_refuse(part, excess).map(|()| true);
+            }
+        }
+        if self.next_judgement.is_some_and(|due| steps >= due) { self.judge_largest(part, steps) } else { Ok(false) }
+    }
+
+    #[cold]
+    fn judge_largest(&mut self, current: Part, steps: u64) -> Fallible<bool> {
+        self.next_judgement = Some(steps.saturating_mul(4));
+        let Tools { context, known, .. } = self.guide.tools();
+        let line = self.stacks.frames.iter().map(|frame| frame.place.part(known)).chain([current]);
+        let far =
+            line.filter(|&part| is_far(part, &context.budget) && known.by_id(part.instance.id).assumption.is_none());
+        let Some(largest) = far.max_by_key(|part| volume(part.at)).map(OwnedPart::of) else { return Ok(false) };
+        let Some(excess) = self.outlook().likely_excess(largest.part(), steps / 4)? else { return Ok(false) };
+        self.tabulate_or_refuse(largest.part(), excess).map(|()| true)
+    }
+
+    #[cold]
+    fn tabulate_or_refuse(&mut self, part: Part, excess: Excess) -> Fallible<()> {
+        match self.guide.by_table(part, Effort::Utmost)? {
+            Some(_) => Ok(()),
+            None => Err(self.guide.refusal(part, excess)),
+        }
+    }
+
+    #[cold]
+    fn cycle_through(&mut self, place: Place) -> Problem {
+        let known = &*self.guide.tools().known;
+        let frames = &self.stacks.frames;
+        let cycle = &frames[frames.iter().rposition(|frame| frame.place == place).unwrap_or(0)..];
+        cycle_error(place.part(known).instance, cycle, |frame| frame.place.part(known).to_string())
+    }
+}

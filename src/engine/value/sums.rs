@@ -1,0 +1,93 @@
+//! The values of sums, and of the cells of a table.
+
+use std::rc::Rc;
+
+use super::search::Finder;
+use super::tables::{Asked, Effort, Request};
+use crate::base::problem::Fallible;
+use crate::engine::common::{Grundy, volume};
+use crate::engine::loopy::Loopy;
+use crate::position::{Cell, Instance, Part, Position, Provenance, Traced};
+
+pub(crate) struct Values<'a> {
+    pub(in crate::engine) finder: Finder<'a>,
+    pub(in crate::engine) loopy: &'a mut Loopy,
+}
+
+impl Values<'_> {
+    /// It is an error if the position does not exist.
+    pub(crate) fn value(&mut self, position: &Position) -> Fallible<Traced<Grundy>> {
+        let Traced { value, provenance } = self.cell(position)?;
+        if value.is_none() {
+            self.finder.rules.require_exists(position)?;
+        }
+        Ok(provenance.of(value.expect("the rules have said that it exists")))
+    }
+
+    /// `None` if the position does not exist.
+    #[inline]
+    pub(crate) fn cell(&mut self, position: &Position) -> Fallible<Traced<Option<Grundy>>> {
+        match self.finder.known.ready_sum(position) {
+            Some(number) => Ok(number.map(|number| Some(Grundy::Number(number)))),
+            None => self.work_out(position),
+        }
+    }
+
+    /// A sum that does not exist, or that is won at once, needs no values. So both are ruled out first.
+    #[inline(never)]
+    fn work_out(&mut self, position: &Position) -> Fallible<Traced<Option<Grundy>>> {
+        let Finder { rules, known, .. } = &mut self.finder;
+        let mut provenance = Provenance::Computed;
+        for (part, _) in position.terms() {
+            let exists = match known.record(part.instance).in_table(part.at) {
+                Some(cell) => cell.value != Cell::Absent,
+                None => rules.exists(part)?,
+            };
+            if !exists {
+                return Ok(provenance.of(None));
+            }
+        }
+        if rules.is_won_at_once(position)? {
+            return Ok(provenance.of(Some(Grundy::Win)));
+        }
+        let mut sum = Grundy::Number(0);
+        for (part, copies) in position.terms() {
+            self.finder.context.budget.spend(1)?;
+            sum = sum.plus(provenance.take_in(self.part_value(part)?).times(copies));
+        }
+        Ok(provenance.of(Some(sum)))
+    }
+
+    /// The part exists, and does not win at once.
+    #[inline]
+    pub(super) fn part_value(&mut self, part: Part) -> Fallible<Traced<Grundy>> {
+        if part.instance.loopy {
+            return Ok(Provenance::Computed.of(self.loopy.value(part, self.finder.rules, self.finder.context)?));
+        }
+        let number = self.finder.known.ready(part).map_or_else(|| self.finder.number(part), Ok)?;
+        Ok(number.map(Grundy::Number))
+    }
+
+    /// Says that these cells are about to be asked for. It refuses them if they are known ahead not to fit.
+    pub(crate) fn prepare(&mut self, game: &Rc<Instance>, request: Request) -> Fallible<()> {
+        if game.is_family || self.finder.known.record(game).assumption.is_some() {
+            return Ok(());
+        }
+        self.finder.cover(game, request, Effort::Earned)?;
+        if let Asked::Cells { count, .. } = request.asked
+            && self.finder.known.record(game).in_table(request.corner).is_none()
+        {
+            self.finder.context.budget.require(count.min(volume(request.corner)), 1)?;
+        }
+        Ok(())
+    }
+
+    /// Appends the numbers of up to `len` cells along the last coordinate from `at` on, while a table holds them.
+    /// No coordinate is negative.
+    pub(crate) fn row(&mut self, game: &Rc<Instance>, at: &[i64], len: usize, out: &mut Vec<u32>) {
+        let record = self.finder.known.record(game);
+        if record.assumption.is_none() {
+            record.table.borrow().row(at, len, out);
+        }
+    }
+}

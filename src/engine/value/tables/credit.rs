@@ -1,0 +1,49 @@
+//! How much work a table may risk.
+//!
+//! A table covers the whole box from the origin to a position, while play may reach very little of it, and the cells
+//! that nobody needs may be the costly ones. So the work that the search does on a game *earns* its table a multiple
+//! of that work, as does the table's own work on cells that were asked for. Whichever method is the better one, the
+//! other costs no more than a fixed share beside it.
+
+use super::table::{Asked, Price};
+use crate::engine::thresholds::STEPS_PER_ASKED_CELL;
+
+#[derive(Debug, Default)]
+pub(super) struct Credit {
+    /// Work that was surely needed.
+    earned: u64,
+    /// The table's work on cells that may not be.
+    risked: u64,
+    /// The steps with which the last fill got nowhere. The next one waits for twice as many.
+    too_few: u64,
+}
+
+impl Credit {
+    #[inline]
+    pub(super) fn earn(&mut self, steps: u64) {
+        self.earned = self.earned.saturating_add(steps);
+    }
+
+    pub(super) fn earned(&self) -> u64 {
+        self.earned
+    }
+
+    /// The steps that a fill may take now, if it is worth starting.
+    pub(super) fn allowance(&self, price: Price, asked: Asked) -> Option<u64> {
+        let Price::Gamble { least_steps, rate, advance } = price else { return Some(u64::MAX) };
+        let promised = match asked {
+            Asked::Cells { count, .. } => u64::try_from(count).unwrap_or(u64::MAX).saturating_mul(STEPS_PER_ASKED_CELL),
+            Asked::Position | Asked::Period => 0,
+        };
+        let granted = self.earned.saturating_add(promised).saturating_mul(rate).saturating_add(advance);
+        let steps = granted.saturating_sub(self.risked);
+        (u128::from(steps) >= least_steps.max(1) && steps / 2 >= self.too_few).then_some(steps)
+    }
+
+    /// Books a fill that took `steps`, of which `needed` were sure to be needed.
+    pub(super) fn book(&mut self, steps: u64, needed: u64, got_further: bool) {
+        self.earn(needed);
+        self.risked = self.risked.saturating_add(steps.saturating_sub(needed));
+        self.too_few = if got_further { 0 } else { steps };
+    }
+}

@@ -1,8 +1,9 @@
 //! Gathers the sources and settings of a program.
 
+use super::faults::CallFault;
 use super::program::{Program, Written};
 use crate::Error;
-use crate::base::problem::{ErrorKind, Fallible, Problem};
+use crate::base::problem::Fallible;
 use crate::check::{Setting, SettingValue};
 use crate::syntax::ast::{ExprKind, Statement};
 use crate::syntax::{self, Source, ast};
@@ -106,7 +107,6 @@ impl Loader {
 fn parse_name(source: &Source, index: u32) -> Fallible<ast::Name> {
     match syntax::parse_expression(source, index) {
         Ok(ast::Expr { kind: ExprKind::Name(text), span }) => Ok(ast::Name { text, span }),
-        _ => Err(Problem::new(ErrorKind::Invalid, format!("`{}` cannot be the name of a constant", source.text()))
-            .hint("give a name that is not a reserved word, as in `--set k=4`")),
+        _ => Err(CallFault::BadSettingName(source.text().into()).into()),
     }
 }

@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod builtin_docs;
 mod entry;
+mod faults;
 mod loader;
 mod playing;
 mod position;

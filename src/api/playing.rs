@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow::{Break, Continue};
 
+use super::faults::CallFault;
 use super::{Move, Position, Session};
 use crate::Error;
-use crate::base::problem::{ErrorKind, Fallible, Problem};
+use crate::base::problem::Fallible;
 use crate::interp::Interp;
 use crate::ir::Ask;
 use crate::position::{self, Keep, Rules};
@@ -63,8 +64,7 @@ fn find_option(
     let _ = interp.options(part, Keep::Legal, &mut |option: &position::Position| {
         tried += 1;
         if tried > MOST_MOVES_TRIED {
-            let message = format!("{part} has too many moves to tell whether this is one of them");
-            return Err(Problem::new(ErrorKind::Limit, message).hint("choose one of its first moves"));
+            return Err(CallFault::TooManyMovesToMatch { part: part.to_string() }.into());
         }
         let has_wanted = wanted.terms().all(|(wanted, _)| option.terms().any(|(part, _)| part == wanted));
         if !has_wanted || live_parts(&mut judge, option)? != *wanted {

@@ -4,8 +4,9 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::Session;
+use super::faults::CallFault;
 use crate::Error;
-use crate::base::problem::{ErrorKind, Fallible, Problem, counted};
+use crate::base::problem::{Fallible, Fault};
 use crate::interp::World;
 use crate::ir::{Ask, Expr, ExprKind, Layout};
 use crate::position::{self, Instance, Rules, Value};
@@ -63,7 +64,7 @@ impl Position {
         if Rc::ptr_eq(&self.owner.0, worker.interp.world()) {
             return Ok(&self.sum);
         }
-        Err(invalid("this position was made by another session, or before a definition changed").hint("make it again"))
+        Err(CallFault::ForeignPosition.into())
     }
 }
 
@@ -135,20 +136,11 @@ impl Session {
         let Some(known) =
             games.iter().find(|known| matches!(&callee.kind, ast::ExprKind::Name(name) if *name == known.name))
         else {
-            let names: Vec<String> = games.iter().take(10).map(|known| format!("`{}`", known.name)).collect();
-            let hint = if names.is_empty() {
-                "no game is defined".into()
-            } else {
-                format!("name one such as {}", names.join(", "))
-            };
-            return Err(Problem::invalid(span, "this is not the name of a game").hint(hint));
+            let some_games = games.iter().take(10).map(|known| known.name.clone()).collect();
+            return Err(CallFault::NotAGame { some_games }.at(span));
         };
         if Layout::of(&known.coordinates) == Layout::Mixed {
-            return Err(Problem::invalid(
-                span,
-                format!("`{}` has a list among its coordinates, so numbers alone do not give a position", known.name),
-            )
-            .hint(format!("write the position out, as in `solve {}[...]`", known.name)));
+            return Err(CallFault::HeapsOfMixedGame { game: known.name.clone() }.at(span));
         }
         let zeros = vec![ast::Expr { kind: ast::ExprKind::Int(0), span }; known.coordinates.len()];
         Ok(ast::Ask::Solve(ast::Expr { kind: ast::ExprKind::Subscript(Box::new(game), zeros), span }))
@@ -158,13 +150,12 @@ impl Session {
 fn sum_of_heaps(worker: &mut Worker, game: &Rc<Instance>, numbers: &[i64]) -> Fallible<position::Position> {
     let (mut sum, interp) = (position::Position::default(), &mut worker.interp);
     if game.layout.is_numeric() && !numbers.len().is_multiple_of(game.dimensions) {
-        let message = format!(
-            "`{}` takes {} numbers a part, and {} do not make whole parts",
-            game.name,
-            game.dimensions,
-            counted(numbers.len(), "number")
-        );
-        return Err(invalid(message).hint(format!("give a multiple of {} numbers", game.dimensions)));
+        let fault = CallFault::IncompleteParts {
+            game: game.name.to_string(),
+            dimensions: game.dimensions,
+            given: numbers.len(),
+        };
+        return Err(fault.into());
     }
     interp.budget().require(numbers.len() as u128, position::Position::BYTES_PER_TERM)?;
     if game.layout.is_numeric() && !game.is_family {
@@ -183,8 +174,4 @@ fn sum_of_heaps(worker: &mut Worker, game: &Rc<Instance>, numbers: &[i64]) -> Fa
         interp.push_position(game, &at.iter().copied().map(Value::Int).collect::<Vec<_>>(), &mut sum, span)?;
     }
     Ok(sum)
-}
-
-fn invalid(message: impl Into<String>) -> Problem {
-    Problem::new(ErrorKind::Invalid, message)
 }

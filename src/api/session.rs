@@ -6,8 +6,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Program;
+use super::faults::CallFault;
 use crate::base::budget::Budget;
-use crate::base::problem::{ErrorKind, Fallible, Problem};
+use crate::base::problem::{Fallible, Problem};
 use crate::base::stack::with_room;
 use crate::engine::{Config, Notes, TableStore};
 use crate::ir::Query;
@@ -105,8 +106,7 @@ impl Session {
         let Options { max_moves, shard, .. } = self.options;
         let (module, sources) = (self.program.module(), self.program.sources());
         if let Some((share, shares)) = shard.filter(|&(share, shares)| share < 1 || share > shares) {
-            let problem = Problem::new(ErrorKind::Invalid, format!("there is no shard {share} of {shares}"));
-            return Err(Error::new(problem.hint("shards are counted from 1"), sources));
+            return Err(Error::new(CallFault::NoSuchShard { share, shares }.into(), sources));
         }
         let plan = Plan { max_moves, shard, first_index: self.queries_run };
         self.queries_run += module.queries.len();

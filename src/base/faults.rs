@@ -5,11 +5,15 @@ use super::numbers::Undefined;
 use super::problem::{Control, ErrorKind, Fault, Naming, Wording};
 
 #[derive(Debug)]
-pub(super) struct Stopped(pub Stop);
+pub(crate) struct Stopped(pub Stop);
 
 impl Fault for Stopped {
     fn kind(&self) -> ErrorKind {
         if self.0 == Stop::Cancelled { ErrorKind::Cancelled } else { ErrorKind::Limit }
+    }
+
+    fn cause(&self) -> Option<Stop> {
+        Some(self.0)
     }
 
     fn wording(&self, naming: Naming) -> Wording {

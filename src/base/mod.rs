@@ -2,7 +2,7 @@
 
 pub(crate) mod budget;
 pub(crate) mod clock;
-mod faults;
+pub(crate) mod faults;
 pub(crate) mod numbers;
 pub(crate) mod operations;
 pub(crate) mod problem;

@@ -39,9 +39,14 @@ pub enum ErrorKind {
     Cancelled,
 }
 
-/// One stage's ways to fail. Each stage has one such enum, in its `faults.rs`, and nothing else words its errors.
+/// One stage's ways to fail. Each stage has one such enum, in its `faults.rs`.
 pub(crate) trait Fault: Debug + Send + Sync + RefUnwindSafe + 'static {
     fn kind(&self) -> ErrorKind;
+
+    /// The limit that ended the work, if that is what went wrong.
+    fn cause(&self) -> Option<Stop> {
+        None
+    }
 
     /// `naming` says what the reader calls a [`Control`], such as a flag of the command.
     fn wording(&self, naming: Naming) -> Wording;
@@ -102,77 +107,25 @@ impl<F: Fault> From<F> for Problem {
     #[cold]
     #[inline(never)]
     fn from(fault: F) -> Self {
-        Self(Box::new(Details { kind: fault.kind(), fault: Arc::new(fault), span: None, position: None, stop: None }))
+        Self(Box::new(Details {
+            kind: fault.kind(),
+            stop: fault.cause(),
+            fault: Arc::new(fault),
+            span: None,
+            position: None,
+        }))
     }
 }
 
 impl From<Stop> for Problem {
     #[cold]
     fn from(stop: Stop) -> Self {
-        let mut problem = Self::from(Stopped(stop));
-        problem.0.stop = Some(stop);
-        problem
+        Stopped(stop).into()
     }
 }
 
 impl MayStop for Problem {
     fn stop(&self) -> Option<Stop> {
         self.0.stop
-    }
-}
-
-/// A fault that is already in words, for the stages that have no enum of their own.
-#[derive(Debug)]
-struct Worded(ErrorKind, Wording);
-
-impl Fault for Worded {
-    fn kind(&self) -> ErrorKind {
-        self.0
-    }
-
-    fn wording(&self, _: Naming) -> Wording {
-        self.1.clone()
-    }
-}
-
-impl Problem {
-    #[cold]
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Worded(kind, Wording::new(message)).into()
-    }
-
-    pub(crate) fn invalid(span: Span, message: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Invalid, message).at(span)
-    }
-
-    pub(crate) fn runtime(message: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Runtime, message)
-    }
-
-    pub(crate) fn label(mut self, label: impl Into<String>) -> Self {
-        self.0.fault = Arc::new(Amended { fault: self.0.fault, label: Some(label.into()), hint: None });
-        self
-    }
-
-    pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
-        self.0.fault = Arc::new(Amended { fault: self.0.fault, label: None, hint: Some(hint.into()) });
-        self
-    }
-}
-
-#[derive(Debug)]
-struct Amended {
-    fault: Arc<dyn Fault>,
-    label: Option<String>,
-    hint: Option<String>,
-}
-
-impl Fault for Amended {
-    fn kind(&self) -> ErrorKind {
-        self.fault.kind()
-    }
-
-    fn wording(&self, naming: Naming) -> Wording {
-        self.label.iter().fold(self.fault.wording(naming), Wording::label).maybe_hint(self.hint.as_ref())
     }
 }

@@ -1,6 +1,6 @@
 //! What the checker refuses or warns about. The words are in `wording`.
 
-use crate::ir::faults::Misuse;
+use crate::ir::faults::{Misuse, QueryNumber};
 use crate::ir::kinds::Kinds;
 use crate::ir::{CoordinateKind, Layout};
 use crate::syntax::ast::{self, Name};
@@ -92,17 +92,16 @@ pub(super) enum Quantity {
     Amount,
     HeapsLeft,
     SplitHeaps,
-    ChosenCells,
-    Modulus,
-    LastHeap,
+    InQuery(QueryNumber),
 }
 
 impl Quantity {
     pub(super) fn least(self) -> i64 {
         match self {
-            Self::HeapsLeft | Self::ChosenCells | Self::LastHeap => 0,
-            Self::Amount | Self::Modulus => 1,
+            Self::HeapsLeft => 0,
+            Self::Amount => 1,
             Self::SplitHeaps => 2,
+            Self::InQuery(number) => number.least(),
         }
     }
 }

@@ -8,6 +8,7 @@ use super::scope::{Scope, loop_slots};
 use crate::base::operations::Comparison;
 use crate::base::problem::Span;
 use crate::ir::builtin::{Builtin, Question};
+use crate::ir::faults::QueryNumber;
 use crate::ir::kinds::{ANYTHING, NUMBER, POSITION, TRUTH};
 use crate::ir::{Ask, Clause, Expr, ExprKind, GameRef, Layout, Query, Relation, Slot};
 use crate::syntax::ast::{self, Statement};
@@ -73,13 +74,13 @@ impl<'a> Checker<'a> {
             ast::Ask::Explain(sum) => Ask::Explain(position(self, sum)),
             ast::Ask::Period { game, limit } => Ask::Period {
                 game: self.periodic_game(query, game).unwrap_or(GameRef::Current),
-                limit: limit.as_ref().map(|limit| self.quantity(Quantity::LastHeap, limit)),
+                limit: limit.as_ref().map(|limit| self.quantity(QueryNumber::LastHeap, limit)),
             },
             ast::Ask::Count { size, position, unordered, modulus } => Ask::Count {
-                size: size.as_ref().map(|size| self.quantity(Quantity::ChosenCells, size)),
+                size: size.as_ref().map(|size| self.quantity(QueryNumber::ChosenCells, size)),
                 cells: tabulated(self, position),
                 unordered: *unordered,
-                modulus: modulus.as_ref().map(|modulus| self.quantity(Quantity::Modulus, modulus)),
+                modulus: modulus.as_ref().map(|modulus| self.quantity(QueryNumber::Modulus, modulus)),
             },
             ast::Ask::Check(condition) => Ask::Check(self.typed(condition, TRUTH)),
             ast::Ask::Assume(claim) => Ask::Assume(self.assumption(claim, clauses)),
@@ -102,9 +103,9 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn quantity(&mut self, quantity: Quantity, number: &'a ast::Expr) -> Expr {
+    fn quantity(&mut self, quantity: QueryNumber, number: &'a ast::Expr) -> Expr {
         if number.literal().is_some_and(|number| number < quantity.least()) {
-            self.refuse(CheckFault::TooSmall(quantity), number.span);
+            self.refuse(CheckFault::TooSmall(Quantity::InQuery(quantity)), number.span);
         }
         self.typed(number, NUMBER)
     }

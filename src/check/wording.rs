@@ -231,10 +231,6 @@ fn needs_one_heap(rule: HeapRule) -> Wording {
 }
 
 fn too_small(quantity: Quantity) -> Wording {
-    let in_query = |what: &str| {
-        Wording::new(format!("{what} must be {} or more", quantity.least()))
-            .hint("give a larger number, or leave this part of the query out")
-    };
     match quantity {
         Quantity::Amount => Wording::new("a move must take 1 or more")
             .hint("start the amounts at 1; a move that takes nothing is a `split`"),
@@ -244,9 +240,9 @@ fn too_small(quantity: Quantity) -> Wording {
         Quantity::SplitHeaps => {
             Wording::new("a split makes 2 heaps or more").hint("to remove stones as well, write `take ... leaving ...`")
         }
-        Quantity::ChosenCells => in_query("the number of cells to choose"),
-        Quantity::Modulus => in_query("a modulus"),
-        Quantity::LastHeap => in_query("the last heap"),
+        Quantity::InQuery(number) => {
+            Wording::new(number.requirement()).hint("give a larger number, or leave this part of the query out")
+        }
     }
 }
 

@@ -1,8 +1,9 @@
 //! The built-ins that ask the engine.
 
 use super::Interp;
+use super::faults::EvalFault;
 use super::unboxed::number;
-use crate::base::problem::{Fallible, Problem};
+use crate::base::problem::Fallible;
 use crate::ir::builtin::Question;
 use crate::ir::{Expr, ExprKind, GameRef};
 use crate::position::{Part, Value};
@@ -13,8 +14,7 @@ impl Interp {
     pub(super) fn ask(&mut self, question: Question, position: &Expr) -> Fallible<Value> {
         self.with_position(|interp, built| {
             interp.build(position, built)?;
-            let solver =
-                interp.solver.as_ref().ok_or_else(|| Problem::runtime("a game's rules cannot ask the engine"))?;
+            let solver = interp.solver.as_ref().ok_or(EvalFault::RulesAskEngine)?;
             let answer = solver.borrow_mut().answer(question, built)?;
             Ok(interp.rely_on(answer))
         })

@@ -4,7 +4,8 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::Interp;
-use crate::base::problem::{Fallible, Problem, Span};
+use super::faults::EvalFault;
+use crate::base::problem::{Fallible, Fault, Span};
 use crate::base::stack::with_room;
 use crate::ir::{Expr, Function};
 use crate::position::{Traced, Value};
@@ -29,8 +30,7 @@ impl Interp {
         let world = self.world.clone();
         let constant = &world.module.constants[index];
         if matches!(state, Constant::UnderWay) {
-            let problem = Problem::runtime(format!("the constant `{}` is defined by itself", constant.name));
-            return Err(problem.at(span).hint("give it a value that does not depend on it"));
+            return Err(EvalFault::CircularConstant { name: constant.name.clone() }.at(span));
         }
         world.constants.borrow_mut()[index] = Constant::UnderWay;
         let known = self.trace(|interp| interp.run(constant, interp.stack.len()));
@@ -48,7 +48,7 @@ impl Interp {
     #[inline]
     pub(super) fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
         if self.calls >= MAX_CALLS {
-            return Err(too_many_calls());
+            return Err(EvalFault::TooManyCalls.into());
         }
         self.budget.spend(4)?;
         self.calls += 1;
@@ -111,10 +111,4 @@ impl Interp {
         memory.insert(self.stack.drain(base..).collect(), known.clone());
         Ok(self.rely_on(known))
     }
-}
-
-#[cold]
-fn too_many_calls() -> Problem {
-    Problem::runtime("calls are nested deeper than the limit of a million")
-        .hint("a recursion needs a case that ends it")
 }

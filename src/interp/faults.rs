@@ -11,6 +11,11 @@ pub(super) enum EvalFault {
     NoSuchIndex { index: i64, len: u128 },
     PatternLength { parts: usize, len: u128 },
     ListAsHeap,
+    CircularConstant { name: String },
+    TooManyCalls,
+    RulesAskEngine,
+    NegativePosition { part: String },
+    ExcludedPosition { part: String },
 
     CoordsOfSum,
     NoExtreme,
@@ -43,6 +48,13 @@ impl Fault for EvalFault {
             }
             Self::ListAsHeap => Wording::new("this list holds a list, which is not a heap to take from")
                 .hint("write the move with `move to`"),
+            Self::CircularConstant { name } => Wording::new(format!("the constant `{name}` is defined by itself"))
+                .hint("give it a value that does not depend on it"),
+            Self::TooManyCalls => Wording::new("calls are nested deeper than the limit of a million")
+                .hint("a recursion needs a case that ends it"),
+            Self::RulesAskEngine => Wording::new("a game's rules cannot ask the engine"),
+            Self::NegativePosition { part } => no_such_position(part).hint("no number in a position may be negative"),
+            Self::ExcludedPosition { part } => no_such_position(part).hint("the game's `where` does not hold there"),
 
             Self::CoordsOfSum => Wording::new("`coords` needs a position of one part")
                 .hint("for a sum, write `[coords(q) for q in parts(p)]`"),
@@ -56,4 +68,8 @@ impl Fault for EvalFault {
             Self::NegativePartitions => Wording::new("`partitions` needs numbers that are 0 or more"),
         }
     }
+}
+
+fn no_such_position(part: &str) -> Wording {
+    Wording::new(format!("the position {part} does not exist"))
 }

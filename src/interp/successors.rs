@@ -2,8 +2,9 @@
 
 use std::ops::ControlFlow;
 
+use super::faults::EvalFault;
 use super::{GO_ON, Interp, proceed};
-use crate::base::problem::{Fallible, Problem, Span};
+use crate::base::problem::{Fallible, Span};
 use crate::ir::faults::Misuse;
 use crate::ir::{Action, Game, Layout, Rule};
 use crate::position::{Flow, Keep, Part, Position, Rules, Value};
@@ -31,12 +32,12 @@ impl Rules for Interp {
         for (part, _) in position.terms() {
             self.budget.spend(1)?;
             if !self.exists(part)? {
-                let reason = if part.has_negative() {
-                    "no number in a position may be negative"
+                let fault = if part.has_negative() {
+                    EvalFault::NegativePosition { part: part.to_string() }
                 } else {
-                    "the game's `where` does not hold there"
+                    EvalFault::ExcludedPosition { part: part.to_string() }
                 };
-                return Err(Problem::runtime(format!("the position {part} does not exist")).hint(reason));
+                return Err(fault.into());
             }
         }
         Ok(())

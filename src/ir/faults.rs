@@ -21,6 +21,29 @@ pub(crate) enum Misuse {
     NotForMisere { game: String, is_loopy: bool },
 }
 
+/// The numbers that a query takes beside its position.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum QueryNumber {
+    ChosenCells,
+    Modulus,
+    LastHeap,
+}
+
+impl QueryNumber {
+    pub(crate) fn least(self) -> i64 {
+        if matches!(self, Self::Modulus) { 1 } else { 0 }
+    }
+
+    pub(crate) fn requirement(self) -> String {
+        let name = match self {
+            Self::ChosenCells => "the number of cells to choose",
+            Self::Modulus => "a modulus",
+            Self::LastHeap => "the last heap",
+        };
+        format!("{name} must be {} or more", self.least())
+    }
+}
+
 impl Misuse {
     /// What is wrong with a digit of a code, if anything. Place 0 is before the point.
     pub(crate) fn of_code_digit(base: i64, place: usize, digit: i64) -> Option<Self> {

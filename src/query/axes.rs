@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use super::Worker;
+use super::faults::QueryFault;
 use super::results::{Axis, Members};
-use crate::base::problem::{Fallible, Problem};
+use crate::base::problem::{Fallible, Fault};
 use crate::engine::{Asked, Grundy, Request};
 use crate::interp::Interp;
 use crate::ir::{ExprKind, Slot, Tabulated, kinds};
@@ -112,7 +113,7 @@ impl<'a> Axes<'a> {
         interp
             .budget()
             .require(self.cell_count(), 1)
-            .map_err(|stop| Problem::from(stop).at(self.tabulated.position.span).label("this table has too many cells"))
+            .map_err(|stop| QueryFault::TableTooLarge(stop).at(self.tabulated.position.span))
     }
 
     /// Gives every cell's value in normal play, in order.

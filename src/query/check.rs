@@ -1,8 +1,9 @@
 //! `check`: whether a condition holds for every binding.
 
+use super::faults::QueryFault;
 use super::results::{Check, Counterexample, Datum};
 use super::{Worker, datum};
-use crate::base::problem::{Fallible, Problem, Span};
+use crate::base::problem::{Fallible, Fault, Span};
 use crate::interp::Interp;
 use crate::ir::{Expr, ExprKind, Query, Relation};
 use crate::position::Flow;
@@ -33,9 +34,7 @@ pub(super) fn run_and_record(
         Ok(Flow::Continue(()))
     })?;
     if check.cases == 0 {
-        return Err(Problem::runtime("the clauses give no case to check")
-            .at(query.span)
-            .hint("look for an empty range, or an `if` that never holds"));
+        return Err(QueryFault::NoCaseToCheck.at(query.span));
     }
     Ok(check)
 }

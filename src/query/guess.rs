@@ -4,8 +4,9 @@ use hashbrown::HashSet;
 
 use super::Worker;
 use super::axes::{Axes, Stretch};
+use super::faults::QueryFault;
 use super::results::{Axis, Guess, Guessed};
-use crate::base::problem::{Fallible, Problem};
+use crate::base::problem::{Fallible, Fault};
 use crate::engine::Grundy;
 use crate::formula::{self, Row, Sample};
 use crate::ir::{Query, Slot, Tabulated};
@@ -30,9 +31,7 @@ pub(super) fn run(worker: &mut Worker, query: &Query, cells: &Tabulated) -> Fall
         Ok(Flow::Continue(()))
     })?;
     if sample.rows.is_empty() {
-        return Err(Problem::runtime("there is no cell to guess from")
-            .at(cells.position.span)
-            .hint("look for an empty range, or an `if` or `where` that never holds"));
+        return Err(QueryFault::NoCellToGuessFrom.at(cells.position.span));
     }
     let (module, budget) = (&worker.interp.world().module, worker.interp.budget());
     let functions = module.functions.iter().chain(&module.constants).map(|function| function.name.as_str());
@@ -56,9 +55,7 @@ impl Columns {
     /// The numbers that this binding's rows start with.
     fn parameters(&self, query: &Query, values: &[Value], axes: &Axes) -> Fallible<Vec<i64>> {
         if axes.slots != self.axes {
-            return Err(Problem::runtime("`guess` needs the same axes for every binding")
-                .at(axes.tabulated.position.span)
-                .hint("make each coordinate always a number, or always a range"));
+            return Err(QueryFault::AxesDiffer.at(axes.tabulated.position.span));
         }
         let mut numbers = Vec::new();
         for (((name, _), value), constant) in query.variables.iter().zip(values).zip(&self.constants) {
@@ -66,11 +63,7 @@ impl Columns {
                 (Value::Int(number), None) => numbers.push(*number),
                 (_, Some(constant)) if constant == value => {}
                 _ => {
-                    return Err(Problem::runtime(format!(
-                        "a formula's variables are whole numbers, and `{name}` is not"
-                    ))
-                    .at(query.span)
-                    .hint("loop over numbers, as in `guess g([a, b])[0..=100] for a in 1..5 for b in 5..9`"));
+                    return Err(QueryFault::VariableIsNoNumber { name: name.clone() }.at(query.span));
                 }
             }
         }

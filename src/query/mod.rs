@@ -10,6 +10,7 @@ mod check;
 mod count;
 mod datum;
 mod explain;
+mod faults;
 mod guess;
 mod parallel;
 pub(crate) mod results;

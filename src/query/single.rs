@@ -1,9 +1,11 @@
 //! Answers one binding of a query that gives a result for each.
 
+use super::faults::QueryFault;
 use super::results::{Answer, Datum, PeriodAnswer};
 use super::{Worker, count, explain, solve, table};
-use crate::base::problem::{Fallible, Problem};
+use crate::base::problem::{Fallible, Fault};
 use crate::interp::Interp;
+use crate::ir::faults::QueryNumber;
 use crate::ir::{Ask, Expr, ExprKind, GameRef, Query};
 use crate::position::Position;
 
@@ -50,7 +52,7 @@ fn period(worker: &mut Worker, game: &GameRef, limit: Option<&Expr>, misere: boo
         Some(limit) => {
             let last = worker.interp.int(limit)?;
             last.try_into()
-                .map_err(|_| Problem::runtime(format!("the last heap must be 0 or more, not {last}")).at(limit.span))?
+                .map_err(|_| QueryFault::TooSmall { quantity: QueryNumber::LastHeap, number: last }.at(limit.span))?
         }
     };
     Ok(PeriodAnswer { game: game.to_string(), search: worker.engine.borrow_mut().period(&game, last, misere)? })

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use super::ReportError;
 use super::buffer::Out;
-use super::format::{NOT_FOR_BFILE, OTHER_FORMATS, unsuited};
+use super::faults::ReportFault;
+use super::format::unsuited;
 use super::text::phrases;
 use crate::engine::Grundy;
 use crate::query::results::{Answer, Axis, Cells, Datum, Members, Outcome};
@@ -26,12 +27,11 @@ impl Bfile {
         if let Answer::Check(check) | Answer::Assume(check) = &outcome.answer {
             return Ok(comment(out, &format!("{}: {}", phrases::query(outcome), phrases::verdict(check)))?);
         }
-        let terms = terms(outcome).ok_or_else(|| unsuited(outcome, NOT_FOR_BFILE, OTHER_FORMATS))?;
+        let terms = terms(outcome).ok_or_else(|| unsuited(outcome, ReportFault::ResultNotForBfile))?;
         if let Terms::Line(_, cells) | Terms::Antidiagonals(_, _, cells) = terms
             && cells.has_win_or_infinite()
         {
-            let message = "a b-file holds only numbers, and this table has `win` or `inf` among its values";
-            return Err(unsuited(outcome, message, "ask for `losing`, or use `--format csv`").into());
+            return Err(unsuited(outcome, ReportFault::BfileOfNonNumbers).into());
         }
         if std::mem::replace(&mut self.has_a_sequence, true) {
             out.text("\n")?;

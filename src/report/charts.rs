@@ -1,10 +1,10 @@
 //! Hands finished tables to [`plot`](super::plot).
 
 use super::Error;
+use super::faults::ReportFault;
 use super::format::unsuited;
 use super::plot::{self, Chart, Mark, PlotAxis};
 use super::text::phrases;
-use crate::base::problem::{ErrorKind, Problem};
 use crate::engine::Grundy;
 use crate::query::results::{Answer, Axis, Outcome};
 
@@ -17,18 +17,15 @@ pub fn plot(outcomes: &[Outcome], png: bool) -> Result<Vec<u8>, Error> {
     for outcome in outcomes {
         let Answer::Table(table) = &outcome.answer else { continue };
         if !matches!(table.axes.len(), 1 | 2) {
-            let message = format!("a plot needs one or two axes, and this table has {}", table.axes.len());
-            return Err(unsuited(outcome, &message, "give one or two coordinates a range, and the others a number"));
+            return Err(unsuited(outcome, ReportFault::AxesToDraw { axes: table.axes.len() }));
         }
         if tables.len() == MAX_CHARTS {
-            let message = format!("one picture holds at most {MAX_CHARTS} tables");
-            return Err(unsuited(outcome, &message, "draw fewer, or make the `for` variable an axis of a family"));
+            return Err(unsuited(outcome, ReportFault::TooManyCharts { most: MAX_CHARTS }));
         }
         tables.push((outcome, table));
     }
     if tables.is_empty() {
-        let problem = Problem::new(ErrorKind::Invalid, "there is no table to draw");
-        return Err(Error::new(problem.hint("add a query such as `table main[0..=1000]`"), &[]));
+        return Err(Error::new(ReportFault::NoTableToDraw.into(), &[]));
     }
     let titles: Vec<_> = tables.iter().map(|(outcome, table)| phrases::subject(outcome, &table.position)).collect();
     let marks: Vec<_> = tables.iter().map(|(_, table)| |index| mark(table.cells.get(index))).collect();

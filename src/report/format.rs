@@ -1,8 +1,9 @@
 //! The formats, and the queries that each one suits.
 
+use super::faults::ReportFault;
 use super::{Error, Language};
 use crate::Program;
-use crate::base::problem::{ErrorKind, Problem};
+use crate::base::problem::Fault;
 use crate::ir::{Ask, Query};
 use crate::query::results::Outcome;
 
@@ -41,8 +42,8 @@ impl Format {
     /// Refuses a program whose text alone shows that a query does not suit this format.
     pub fn check(self, program: &Program) -> Result<(), Error> {
         let Some(query) = program.module().queries.iter().find(|query| !self.suits(query)) else { return Ok(()) };
-        let message = if self == Self::Csv { NOT_FOR_CSV } else { NOT_FOR_BFILE };
-        Err(Error::new(Problem::invalid(query.span, message).hint(OTHER_FORMATS), program.sources()))
+        let fault = if self == Self::Csv { ReportFault::QueryNotForCsv } else { ReportFault::QueryNotForBfile };
+        Err(Error::new(fault.at(query.span), program.sources()))
     }
 
     fn suits(self, query: &Query) -> bool {
@@ -55,16 +56,10 @@ impl Format {
     }
 }
 
-const NOT_FOR_CSV: &str = "`--format csv` is for `table`, `losing` and queries with clauses";
-pub(super) const NOT_FOR_BFILE: &str =
-    "`--format bfile` is for a `table` of one or two axes, a `losing` of one, or a `print` of one list of numbers";
-pub(super) const OTHER_FORMATS: &str = "`--format json` and `--format text` suit every query";
-
 /// The error for a finished result that cannot be written as asked.
-pub(super) fn unsuited(outcome: &Outcome, message: &str, hint: &str) -> Error {
-    let problem = Problem::new(ErrorKind::Runtime, message).hint(hint);
+pub(super) fn unsuited(outcome: &Outcome, fault: ReportFault) -> Error {
     match &outcome.origin {
-        Some(origin) => Error::new(problem.at(origin.span), &origin.sources),
-        None => Error::new(problem, &[]),
+        Some(origin) => Error::new(fault.at(origin.span), &origin.sources),
+        None => Error::new(fault.into(), &[]),
     }
 }

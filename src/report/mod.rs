@@ -8,6 +8,7 @@ mod charts;
 mod csv;
 mod error;
 mod excerpt;
+mod faults;
 mod fields;
 mod format;
 mod json;

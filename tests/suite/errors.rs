@@ -93,3 +93,11 @@ fn every_one_of_thousands_of_warnings_has_its_place() {
     assert_eq!(run.status, 0);
     assert!(run.stderr.contains(":1:6]"), "{}", run.stderr);
 }
+
+#[test]
+fn the_library_words_its_remedies_without_the_commands_flags() {
+    let unknown = sgl::Program::parse("take k").unwrap_err();
+    assert_eq!(unknown.hint(), Some(r#"define it with `let k = ...`, or pass `Loader::set("k", "...")`"#));
+    let unsuited = sgl::Format::Csv.check(&sgl::Program::parse("solve star(1)").unwrap()).unwrap_err();
+    assert_eq!(unsuited.hint(), Some("`Format::Json` and `Format::Text` suit every query"));
+}

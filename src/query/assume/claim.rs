@@ -3,11 +3,12 @@
 use std::slice;
 
 use super::places::Binding;
-use crate::base::problem::{Fallible, Problem};
+use crate::base::problem::{Fallible, Fault};
 use crate::check::assumed_sides;
 use crate::interp::Interp;
 use crate::ir::{Ask, Clause, Expr, ExprKind, Query, Slot};
 use crate::position::{Flow, Position};
+use crate::query::faults::QueryFault;
 
 /// `sg(position) == formula`.
 #[derive(Clone, Copy)]
@@ -65,11 +66,9 @@ impl<'a> Claim<'a> {
 
     pub(super) fn value(self, interp: &mut Interp, position: &Position) -> Fallible<u64> {
         let value = interp.int(self.formula).map_err(|problem| problem.evaluating(|| position.to_string()))?;
-        value.try_into().map_err(|_| {
-            Problem::runtime(format!("the assumed formula gives {value} for {position}, and no value is negative"))
-                .at(self.formula.span)
-                .hint("correct the formula, or limit it with an `if` clause")
-        })
+        value
+            .try_into()
+            .map_err(|_| QueryFault::NegativeAssumption { position: position.to_string(), value }.at(self.formula.span))
     }
 }
 

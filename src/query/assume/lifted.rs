@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use super::claim::{Claim, current_binding};
 use super::places::{Binding, Places};
-use crate::base::problem::{ErrorKind, Fallible, Problem, Span};
+use crate::base::problem::{Fallible, Fault, Problem, Span};
 use crate::interp::Interp;
 use crate::ir::{Module, Slot};
 use crate::position::{Instance, Part, Position, Provenance, Rules, Traced, Value};
+use crate::query::faults::QueryFault;
 use crate::query::results::Check;
 use crate::query::{Workspace, check};
 
@@ -60,16 +61,10 @@ impl Assumption {
             return Ok((check, None));
         }
         if assumption.games.is_empty() {
-            return Err(Problem::runtime("an assumption is about one part, and this position is a sum")
-                .at(claim.position.span)
-                .hint("assume a formula for each part, or use `check`"));
+            return Err(QueryFault::AssumedSum.at(claim.position.span));
         }
         if !assumption.places.settle() {
-            return Err(Problem::runtime(
-                "this family changes a `for` variable, so its positions cannot be recognised",
-            )
-            .at(claim.position.span)
-            .hint("assume a formula for the game that the family names, with an `if` clause to pick its positions"));
+            return Err(QueryFault::FamilyHidesVariable.at(claim.position.span));
         }
         Ok((check, Some(assumption)))
     }
@@ -174,11 +169,7 @@ fn check_again(
 
 fn refuted(interp: &mut Interp, claim: Claim, position: &Position) -> Fallible<Problem> {
     let formula = interp.eval(claim.formula)?;
-    let value =
-        check::failing_sides(interp, claim.condition)?.map(|[(_, value), _]| format!("{value}, ")).unwrap_or_default();
-    let message = format!("the assumption is false for new arguments: the value of {position} is {value}not {formula}");
-    Ok(Problem::new(ErrorKind::FalseAssumption, message)
-        .at(claim.formula.span)
-        .label(format!("this gives {formula}"))
-        .hint("correct the formula, or add an `if` clause that leaves these arguments out"))
+    let value = check::failing_sides(interp, claim.condition)?.map(|[(_, value), _]| value.to_string());
+    Ok(QueryFault::FalseAssumption { position: position.to_string(), value, formula: formula.to_string() }
+        .at(claim.formula.span))
 }

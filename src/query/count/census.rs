@@ -2,10 +2,11 @@
 
 use num_bigint::BigUint;
 
-use crate::base::problem::{ErrorKind, Fallible, Problem};
+use crate::base::problem::{Fallible, Problem};
 use crate::engine::{Grundy, Winner};
 use crate::query::Worker;
 use crate::query::axes::{Axes, Stretch};
+use crate::query::faults::QueryFault;
 
 const VALUE_BITS: u32 = 24;
 
@@ -73,11 +74,7 @@ impl Histogram {
         })?;
         self.cells += weight * counts.iter().sum::<u64>();
         let (Ok(weight), Ok(_)) = (u128::try_from(weight), i128::try_from(&self.cells)) else {
-            return Err(Problem::new(
-                ErrorKind::Limit,
-                "choosing several cells needs fewer than 2 ** 127 to choose from",
-            )
-            .hint("count single heaps, as in `count 6 of g[1..=N]` for `count 2 of g[1..=N, 1..=N, 1..=N]`"));
+            return Err(QueryFault::TooManyToChooseFrom.into());
         };
         for (value, count) in (0..).zip(counts).filter(|&(_, count)| count > 0) {
             budget.reserve(&mut self.counts, 1)?;
@@ -89,8 +86,5 @@ impl Histogram {
 
 #[cold]
 fn unfit_value(value: &Grundy) -> Problem {
-    Problem::runtime(format!(
-        "choosing several cells needs values that are numbers below 2 ** {VALUE_BITS}, not `{value}`"
-    ))
-    .hint("leave such cells out, or count single cells: `count POSITION` takes any value")
+    QueryFault::UnfitForChoosing { value: value.clone(), bits: VALUE_BITS }.into()
 }

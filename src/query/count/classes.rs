@@ -5,13 +5,14 @@ use std::rc::Rc;
 use num_bigint::BigUint;
 
 use crate::base::numbers;
-use crate::base::problem::{ErrorKind, Fallible, Problem};
+use crate::base::problem::Fallible;
 use crate::engine::Period;
 use crate::interp::Interp;
 use crate::ir::{Expr, ExprKind, Layout, Slot};
 use crate::position::{Instance, Progression};
 use crate::query::Worker;
 use crate::query::axes::Axes;
+use crate::query::faults::QueryFault;
 use crate::query::results::{Axis, Members};
 
 /// Walking fewer cells is quicker than looking for a proof.
@@ -50,9 +51,7 @@ impl<'a> Classes<'a> {
         }
         let length = |groups: &Vec<Group>| groups.iter().map(|group| group.members.count()).sum();
         if worker.interp.budget().require(groups.iter().map(length).fold(1, u128::saturating_mul), 1).is_err() {
-            return Err(Problem::new(ErrorKind::Limit, "there are too many cells to count within the memory limit")
-                .label("no short proven period without saltus covers these")
-                .hint("count a smaller range, or allow more with `--max-memory`; `period` shows what can be proven"));
+            return Err(QueryFault::TooManyToCount.into());
         }
         Ok(Self { written, groups })
     }

@@ -6,11 +6,13 @@ mod classes;
 use num_bigint::BigUint;
 
 use super::axes::Axes;
+use super::faults::QueryFault;
 use super::results::Count;
 use super::tally::{self, Choice, Tally};
 use super::{Worker, table_text};
-use crate::base::problem::{ErrorKind, Fallible, Problem};
+use crate::base::problem::{Fallible, Fault};
 use crate::interp::Interp;
+use crate::ir::faults::QueryNumber;
 use crate::ir::{Expr, Tabulated};
 use census::{Histogram, Outcomes};
 use classes::Classes;
@@ -34,21 +36,17 @@ pub(super) fn run(
 }
 
 fn choice(interp: &mut Interp, size: Option<&Expr>, unordered: bool, modulus: Option<&Expr>) -> Fallible<Choice> {
-    let mut at_least = |least: i64, what: &str, expr: &Expr| match interp.int(expr)? {
-        number if number >= least => Ok(number as u64),
-        number => Err(Problem::runtime(format!("{what} must be {least} or more, not {number}")).at(expr.span)),
+    let mut read = |quantity: QueryNumber, expr: &Expr| match interp.int(expr)? {
+        number if number >= quantity.least() => Ok(number as u64),
+        number => Err(QueryFault::TooSmall { quantity, number }.at(expr.span)),
     };
     let choice = Choice {
-        size: size.map_or(Ok(1), |size| at_least(0, "the number of cells to choose", size))?,
+        size: size.map_or(Ok(1), |size| read(QueryNumber::ChosenCells, size))?,
         unordered,
-        modulus: modulus.map(|modulus| at_least(1, "a modulus", modulus)).transpose()?,
+        modulus: modulus.map(|modulus| read(QueryNumber::Modulus, modulus)).transpose()?,
     };
     match size.filter(|_| unordered && choice.size > MOST_UNORDERED) {
-        Some(size) => {
-            Err(Problem::new(ErrorKind::Limit, format!("`unordered` can choose at most {MOST_UNORDERED} cells"))
-                .at(size.span)
-                .hint("choose fewer, or count them in order"))
-        }
+        Some(size) => Err(QueryFault::TooManyUnordered { most: MOST_UNORDERED }.at(size.span)),
         None => Ok(choice),
     }
 }

@@ -1,0 +1,98 @@
+//! The ways in which a query can fail of itself, and the words for them.
+
+use crate::base::budget::Stop;
+use crate::base::faults::Stopped;
+use crate::base::problem::{Control, ErrorKind, Fault, Naming, Wording};
+use crate::engine::Grundy;
+use crate::ir::faults::QueryNumber;
+
+/// Values and positions belong to their thread, so these hold them as text.
+#[derive(Debug)]
+pub(super) enum QueryFault {
+    TooSmall { quantity: QueryNumber, number: i64 },
+    TableTooLarge(Stop),
+    NoCaseToCheck,
+
+    NoCellToGuessFrom,
+    AxesDiffer,
+    VariableIsNoNumber { name: String },
+
+    TooManyToCount,
+    TooManyUnordered { most: u64 },
+    TooManyToChooseFrom,
+    UnfitForChoosing { value: Grundy, bits: u32 },
+
+    AssumedSum,
+    FamilyHidesVariable,
+    NegativeAssumption { position: String, value: i64 },
+    FalseAssumption { position: String, value: Option<String>, formula: String },
+}
+
+impl Fault for QueryFault {
+    fn kind(&self) -> ErrorKind {
+        match self {
+            Self::TableTooLarge(stop) => Stopped(*stop).kind(),
+            Self::TooManyToCount | Self::TooManyUnordered { .. } | Self::TooManyToChooseFrom => ErrorKind::Limit,
+            Self::FalseAssumption { .. } => ErrorKind::FalseAssumption,
+            _ => ErrorKind::Runtime,
+        }
+    }
+
+    fn cause(&self) -> Option<Stop> {
+        if let Self::TableTooLarge(stop) = self { Some(*stop) } else { None }
+    }
+
+    fn wording(&self, naming: Naming) -> Wording {
+        match self {
+            Self::TooSmall { quantity, number } => Wording::new(format!("{}, not {number}", quantity.requirement())),
+            Self::TableTooLarge(stop) => Stopped(*stop).wording(naming).label("this table has too many cells"),
+            Self::NoCaseToCheck => Wording::new("the clauses give no case to check")
+                .hint("look for an empty range, or an `if` that never holds"),
+
+            Self::NoCellToGuessFrom => Wording::new("there is no cell to guess from")
+                .hint("look for an empty range, or an `if` or `where` that never holds"),
+            Self::AxesDiffer => Wording::new("`guess` needs the same axes for every binding")
+                .hint("make each coordinate always a number, or always a range"),
+            Self::VariableIsNoNumber { name } => {
+                Wording::new(format!("a formula's variables are whole numbers, and `{name}` is not"))
+                    .hint("loop over numbers, as in `guess g([a, b])[0..=100] for a in 1..5 for b in 5..9`")
+            }
+
+            Self::TooManyToCount => Wording::new("there are too many cells to count within the memory limit")
+                .label("no short proven period without saltus covers these")
+                .hint(format!(
+                    "count a smaller range, or allow more with `{}`; `period` shows what can be proven",
+                    naming(Control::MaxMemory)
+                )),
+            Self::TooManyUnordered { most } => Wording::new(format!("`unordered` can choose at most {most} cells"))
+                .hint("choose fewer, or count them in order"),
+            Self::TooManyToChooseFrom => {
+                Wording::new("choosing several cells needs fewer than 2 ** 127 to choose from")
+                    .hint("count single heaps, as in `count 6 of g[1..=N]` for `count 2 of g[1..=N, 1..=N, 1..=N]`")
+            }
+            Self::UnfitForChoosing { value, bits } => Wording::new(format!(
+                "choosing several cells needs values that are numbers below 2 ** {bits}, not `{value}`"
+            ))
+            .hint("leave such cells out, or count single cells: `count POSITION` takes any value"),
+
+            Self::AssumedSum => Wording::new("an assumption is about one part, and this position is a sum")
+                .hint("assume a formula for each part, or use `check`"),
+            Self::FamilyHidesVariable => Wording::new(
+                "this family changes a `for` variable, so its positions cannot be recognised",
+            )
+            .hint("assume a formula for the game that the family names, with an `if` clause to pick its positions"),
+            Self::NegativeAssumption { position, value } => {
+                Wording::new(format!("the assumed formula gives {value} for {position}, and no value is negative"))
+                    .hint("correct the formula, or limit it with an `if` clause")
+            }
+            Self::FalseAssumption { position, value, formula } => {
+                let value = value.as_ref().map(|value| format!("{value}, ")).unwrap_or_default();
+                Wording::new(format!(
+                    "the assumption is false for new arguments: the value of {position} is {value}not {formula}"
+                ))
+                .label(format!("this gives {formula}"))
+                .hint("correct the formula, or add an `if` clause that leaves these arguments out")
+            }
+        }
+    }
+}

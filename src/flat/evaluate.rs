@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::{FlatGame, Fold, Outside, Source, Step, Term};
-use crate::base::budget::Budget;
+use crate::base::budget::{Budget, Stop};
 use crate::base::numbers;
 use crate::base::operations::Operator;
 use crate::base::problem::Fallible;
@@ -65,6 +65,16 @@ impl Evaluator {
     pub(crate) fn set_budget(&mut self, budget: &Budget) {
         self.interp.set_budget(budget);
         self.budget = budget.clone();
+    }
+
+    pub(crate) fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    /// Makes an attempt that fails once it has taken so many steps.
+    pub(crate) fn briefly<T>(&mut self, steps: u64, attempt: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let budget = self.budget.clone();
+        budget.within(steps, || Ok::<_, Stop>(attempt(self))).ok().flatten().flatten()
     }
 
     #[inline]

@@ -97,6 +97,8 @@ pub(crate) enum Target {
     /// One option for each way to make `total` into `count` non-empty heaps of this game. A count of 0 gives the
     /// empty sum if `total` is 0.
     Heaps { total: Term, count: usize, sizes: Sizes },
+    /// The same for each count from `fewest`, which is at least 3, to `most`. The sizes are never all equal.
+    ManyHeaps { total: Term, fewest: i64, most: Term, sizes: Sizes },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -117,6 +119,8 @@ pub(crate) struct FlatGame {
     pub rules: Vec<FlatRule>,
     /// Whether anything here needs the host: a [`Term::Outside`], or a part of another game.
     pub needs_host: bool,
+    /// Whether the rules give each option exactly as often as the written ones do.
+    pub keeps_repeats: bool,
 }
 
 /// A function of the module, to be called with whole numbers.

@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use crate::base::operations::Comparison;
+use crate::base::operations::{Comparison, Operator};
 
-/// With constants and coefficients this small, no term that has a form overflows at any heap within reach.
-const LARGEST_CONSTANT: u64 = 1 << 61;
+/// With constants and coefficients this small, a form's value at any 64-bit numbers is far inside 128 bits.
+const LARGEST_CONSTANT: u128 = 1 << 100;
 const LARGEST_COEFFICIENT: u64 = 1 << 10;
 const MOST_LEAVES: usize = 16;
 const MOST_CASES: usize = 256;
@@ -13,15 +13,11 @@ const MOST_CASES: usize = 256;
 /// A constant plus a multiple of each unknown. As a constraint, it must be 0 or more.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Affine {
-    pub constant: i64,
+    pub constant: i128,
     coefficients: SmallVec<[i64; 6]>,
 }
 
 impl Affine {
-    pub(super) fn constant(constant: i64) -> Option<Self> {
-        Self { constant, ..Self::default() }.checked()
-    }
-
     pub(super) fn unknown(unknown: usize) -> Self {
         Self { constant: 0, coefficients: (0..=unknown).map(|other| (other == unknown).into()).collect() }
     }
@@ -42,7 +38,7 @@ impl Affine {
         (0..self.coefficients.len()).filter(|&unknown| self.coefficients[unknown] != 0)
     }
 
-    pub(super) fn as_constant(&self) -> Option<i64> {
+    pub(super) fn as_constant(&self) -> Option<i128> {
         (self.steepness() == 0).then_some(self.constant)
     }
 
@@ -53,14 +49,15 @@ impl Affine {
         let coefficients = unknowns
             .map(|unknown| combine(self.coefficient(unknown), other.coefficient(unknown)))
             .collect::<Option<_>>()?;
-        Self { constant: combine(self.constant, other.constant)?, coefficients }.checked()
+        let constant = self.constant.checked_add(other.constant.checked_mul(factor.into())?)?;
+        Self { constant, coefficients }.checked()
     }
 
     pub(super) fn times(&self, factor: i64) -> Option<Self> {
         Self::default().plus(factor, self)
     }
 
-    pub(super) fn shifted(&self, by: i64) -> Option<Self> {
+    pub(super) fn shifted(&self, by: i128) -> Option<Self> {
         Self { constant: self.constant.checked_add(by)?, ..self.clone() }.checked()
     }
 
@@ -70,7 +67,7 @@ impl Affine {
     }
 
     /// Fills in the value of one unknown.
-    pub(super) fn at(&self, unknown: usize, value: i64) -> Option<Self> {
+    pub(super) fn at(&self, unknown: usize, value: i128) -> Option<Self> {
         self.without(unknown, &Self::unknown(unknown).shifted(-value)?)
     }
 
@@ -79,7 +76,7 @@ impl Affine {
         let gcd = |a, &b| crate::base::numbers::gcd(a, b).unwrap_or(1);
         let divisor = self.coefficients.iter().fold(0, gcd).max(1);
         Self {
-            constant: self.constant.div_euclid(divisor),
+            constant: self.constant.div_euclid(divisor.into()),
             coefficients: self.coefficients.iter().map(|coefficient| coefficient / divisor).collect(),
         }
     }
@@ -118,8 +115,8 @@ impl From<Affine> for Form {
 }
 
 impl Form {
-    pub(super) fn constant(constant: i64) -> Option<Self> {
-        Affine::constant(constant).map(Self::from)
+    pub(super) fn constant(constant: i64) -> Self {
+        Affine { constant: constant.into(), ..Affine::default() }.into()
     }
 
     pub(super) fn affine(&self) -> Option<&Affine> {
@@ -127,7 +124,7 @@ impl Form {
     }
 
     pub(super) fn as_constant(&self) -> Option<i64> {
-        self.affine()?.as_constant()
+        self.affine()?.as_constant()?.try_into().ok()
     }
 
     /// The affine forms inside.
@@ -178,21 +175,33 @@ impl Form {
     pub(super) fn times(&self, factor: i64) -> Option<Self> {
         self.map(factor < 0, &|affine, divisor| match (divisor, factor) {
             (1, _) | (_, 1) => Some(Self::Quotient(affine.times(factor)?, divisor)),
-            (_, -1) => Some(Self::Quotient(affine.times(-1)?.shifted(divisor - 1)?, divisor)),
+            (_, -1) => Some(Self::Quotient(affine.times(-1)?.shifted((divisor - 1).into())?, divisor)),
             _ => None,
         })
     }
 
-    pub(super) fn divided(&self, by: i64) -> Option<Self> {
+    fn divided(&self, by: i64) -> Option<Self> {
         self.map(false, &|affine, divisor| {
             Some(Self::Quotient(affine.clone(), divisor.checked_mul(by).filter(|&divisor| divisor > 0)?))
         })
     }
 
+    pub(super) fn binary(&self, operator: Operator, right: &Self) -> Option<Self> {
+        match (operator, self.as_constant(), right.as_constant()) {
+            (Operator::Add, ..) => self.plus(right),
+            (Operator::Sub, ..) => self.minus(right),
+            (Operator::Mul, Some(factor), _) => right.times(factor),
+            (Operator::Mul, _, Some(factor)) => self.times(factor),
+            (Operator::Div, _, Some(divisor)) => self.divided(divisor),
+            (Operator::Shr, _, Some(bits @ 0..32)) => self.divided(1 << bits),
+            _ => None,
+        }
+    }
+
     pub(super) fn at_least(&self, least: i64) -> Option<Cases> {
         match self {
             Self::Quotient(affine, divisor) => {
-                let constraint = affine.shifted(least.checked_mul(-divisor)?)?;
+                let constraint = affine.shifted(-i128::from(least) * i128::from(*divisor))?;
                 Some(constraint.as_constant().map_or_else(|| vec![vec![constraint]], |constant| always(constant >= 0)))
             }
             Self::Min(a, b) => both(&a.at_least(least)?, &b.at_least(least)?),

@@ -2,15 +2,22 @@
 
 use super::GridRules;
 use super::affine::Affine;
-use super::regions::{self, Bounds, Region};
+use super::bounds::Bounds;
+use super::regions::{self, Region};
 use crate::flat::evaluate::Evaluator;
 use crate::flat::{FlatGame, FlatRule, Piece, Reason, Step, Target, Term};
 
 const MOST_STEPS: usize = 256;
 /// A longer step would fit in no table.
-const LONGEST_STEP: i64 = 1 << 32;
+const LONGEST_STEP: i128 = 1 << 32;
 
 pub(super) fn read(game: &FlatGame, evaluator: &mut Evaluator) -> Result<GridRules, Reason> {
+    if game.exists.as_ref().is_some_and(|exists| !never_holds(exists.clone().negated(), game.coordinates, evaluator)) {
+        return Err("it has a `where`");
+    }
+    if game.wins.as_ref().is_some_and(|wins| !never_holds(wins.clone(), game.coordinates, evaluator)) {
+        return Err("it has a `win if`");
+    }
     let mut grid = GridRules::default();
     for rule in &game.rules {
         let more =
@@ -26,6 +33,20 @@ pub(super) fn read(game: &FlatGame, evaluator: &mut Evaluator) -> Result<GridRul
         return Err("no move runs along a whole line");
     }
     if grid.steps.len() > MOST_STEPS { Err("it has very many single steps") } else { Ok(grid) }
+}
+
+/// Whether a condition is seen to be false at every position.
+fn never_holds(condition: Term, dimensions: usize, evaluator: &mut Evaluator) -> bool {
+    let is_impossible =
+        |constraint: &Affine| constraint.constant < 0 && (0..dimensions).all(|axis| constraint.coefficient(axis) <= 0);
+    let is_empty = |region: &Region| {
+        region.constraints.iter().any(is_impossible)
+            || (0..dimensions).any(|axis| Bounds::of(axis, &region.constraints).is_empty())
+    };
+    let read = regions::read(&[Step::If(condition)], &[], dimensions, evaluator, |found| {
+        Some(found.regions.iter().all(is_empty))
+    });
+    read == Some(true)
 }
 
 fn read_rule(rule: &FlatRule, dimensions: usize, evaluator: &mut Evaluator) -> Option<GridRules> {
@@ -80,22 +101,22 @@ fn add_region(mut region: Region, dimensions: usize, grid: &mut GridRules) -> Op
         at_origin.require(constraint.coefficient(distance), constraint.constant);
         at_origin == bounds && (0..dimensions).all(|axis| constraint.coefficient(axis) >= 0)
     };
-    if bounds.low == i64::MIN || !constraints.iter().all(holds_throughout) {
+    if bounds.low == i128::MIN || !constraints.iter().all(holds_throughout) {
         return None;
     }
-    let step_at = |far: i64| vector(losses.iter().map(|loss| Some(loss.at(distance, far)?.constant)));
-    if bounds.high == i64::MAX {
-        let direction = vector(losses.iter().map(|loss| Some(loss.coefficient(distance))))?;
+    let step_at = |far: i128| vector(losses.iter().map(|loss| Some(loss.at(distance, far)?.constant)));
+    if bounds.high == i128::MAX {
+        let direction = vector(losses.iter().map(|loss| Some(loss.coefficient(distance).into())))?;
         return (step_at(bounds.low)? == direction).then(|| grid.directions.push(direction));
     }
-    if bounds.high - bounds.low > MOST_STEPS as i64 {
+    if bounds.high - bounds.low > MOST_STEPS as i128 {
         return None;
     }
     (bounds.low..=bounds.high).try_for_each(|far| step_at(far).map(|step| grid.steps.push(step)))
 }
 
 /// A move must lower some coordinate, and raise none.
-fn vector(losses: impl Iterator<Item = Option<i64>>) -> Option<Vec<usize>> {
+fn vector(losses: impl Iterator<Item = Option<i128>>) -> Option<Vec<usize>> {
     let vector = losses
         .map(|loss| usize::try_from(loss.filter(|&loss| loss <= LONGEST_STEP)?).ok())
         .collect::<Option<Vec<_>>>()?;

@@ -4,10 +4,13 @@
 //! that those allow, so that every spelling of a game gets the same one. Whatever is doubtful is general.
 
 mod affine;
+mod bounds;
 mod grid;
 mod heap;
+mod overflow;
 mod regions;
 mod rules;
+mod runs;
 #[cfg(test)]
 mod tests;
 
@@ -19,8 +22,9 @@ use crate::flat::evaluate::Evaluator;
 use crate::flat::{FlatGame, Outside, Reason, lower};
 use crate::interp::{Interp, World};
 use crate::position::Instance;
-pub(crate) use heap::HeapShape;
-pub(crate) use rules::{GridRules, HeapRules, Leaves, Take};
+pub(crate) use heap::{HeapShape, Hole, Holes, Regime};
+pub(crate) use rules::{Counts, GridRules, HeapRules, Leaves, Take};
+pub(crate) use runs::Run;
 
 pub(crate) struct Analysis {
     pub flat: Option<FlatGame>,
@@ -55,7 +59,7 @@ pub(crate) fn analyse(world: &Rc<World>, game: &Rc<Instance>, budget: &Budget) -
     let interp = &mut Interp::new(world.clone(), budget);
     let analysis = stack::with_room(|| match lower::flatten(interp, game) {
         Ok((flat, outside, others)) => {
-            let shape = read_shape(&flat, game, Evaluator::new(interp, &flat, &outside));
+            let shape = read_shape(&flat, Evaluator::new(interp, &flat, &outside));
             Analysis { flat: Some(flat), outside, others, shape: shape.unwrap_or_else(Shape::General) }
         }
         Err(reason) => Analysis { flat: None, outside: Vec::new(), others: Vec::new(), shape: Shape::General(reason) },
@@ -65,13 +69,9 @@ pub(crate) fn analyse(world: &Rc<World>, game: &Rc<Instance>, budget: &Budget) -
     Ok(analysis)
 }
 
-fn read_shape(flat: &FlatGame, game: &Instance, mut evaluator: Evaluator) -> Result<Shape, Reason> {
-    if flat.exists.is_some() {
-        Err("it has a `where`")
-    } else if flat.wins.is_some() {
-        Err("it has a `win if`")
-    } else if flat.coordinates == 1 {
-        Ok(Shape::Heap(Box::new(HeapShape::read(flat, game, evaluator)?)))
+fn read_shape(flat: &FlatGame, mut evaluator: Evaluator) -> Result<Shape, Reason> {
+    if flat.coordinates == 1 {
+        Ok(Shape::Heap(Box::new(HeapShape::read(flat, evaluator)?)))
     } else {
         grid::read(flat, &mut evaluator).map(Shape::Grid)
     }

@@ -1,11 +1,12 @@
 //! Reads a rule as regions: the whole-number solutions of linear constraints on the coordinates and loop variables.
 //!
-//! A rule has regions only if every term in it has a [`Form`] or is constant, so such a rule never fails.
+//! A rule has regions only if every term in it has a [`Form`] or is constant, so such a rule fails only by overflow.
 
 use hashbrown::HashMap;
 
 use super::affine::{Affine, Cases, Form, always, both, either};
-use crate::base::operations::{Comparison, Operator};
+use super::overflow::Safety;
+use crate::base::operations::Comparison;
 use crate::flat::evaluate::Evaluator;
 use crate::flat::{Source, Step, Term, Var};
 use crate::ir::builtin::NumberFunction;
@@ -13,11 +14,14 @@ use crate::position::Progression;
 
 /// The most bindings of constant loops, and cases of conditions, to go through.
 const MOST_WORK: usize = 4096;
-/// A loop that starts further out than this could overflow a gentle term.
-const FURTHEST_START: u64 = 1 << 36;
+/// The most loops whose variables are unknowns.
+const MOST_LOOPS: usize = 2;
 
 /// The first unknowns are the coordinates, and the others are loop variables.
+#[derive(Clone)]
 pub(super) struct Region {
+    /// Numbers the bindings of the unrolled loops. Where the regions of one binding overlap, they give one option.
+    pub binding: usize,
     pub unknowns: usize,
     pub constraints: Vec<Affine>,
     /// The terms that were asked for.
@@ -34,43 +38,10 @@ impl Region {
     }
 }
 
-/// The values from `low` to `high`. The extremes of `i64` stand for no bound.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Bounds {
-    pub low: i64,
-    pub high: i64,
-}
-
-impl Bounds {
-    /// What the constraints allow of one unknown, leaving out those that name any other.
-    pub(super) fn of(unknown: usize, constraints: &[Affine]) -> Self {
-        let mut bounds = Self { low: i64::MIN, high: i64::MAX };
-        for constraint in constraints.iter().filter(|constraint| constraint.unknowns().all(|other| other == unknown)) {
-            bounds.require(constraint.coefficient(unknown), constraint.constant);
-        }
-        bounds
-    }
-
-    /// Keeps the `x` for which `slope * x + constant >= 0`.
-    #[inline]
-    pub(super) fn require(&mut self, slope: i64, constant: i64) {
-        match slope {
-            0 if constant < 0 => *self = Self { low: i64::MAX, high: i64::MIN },
-            0 => {}
-            1.. => self.low = self.low.max(constant.div_euclid(slope).saturating_neg()),
-            _ => self.high = self.high.min(constant.div_euclid(-slope)),
-        }
-    }
-
-    pub(super) fn is_empty(self) -> bool {
-        self.low > self.high
-    }
-}
-
 pub(super) struct Regions {
     pub regions: Vec<Region>,
-    /// The largest coefficient in any term on the way.
-    pub steepness: u64,
+    /// No term overflows while the coordinates are at most this.
+    pub last_safe: u64,
 }
 
 /// Gives `accept` the regions with consecutive numbers as unknowns and, if it refuses, with all short loops unrolled.
@@ -83,10 +54,11 @@ pub(super) fn read<T>(
 ) -> Option<T> {
     [false, true].into_iter().find_map(|unrolls_all| {
         let forms = (0..coordinates).map(|coordinate| (coordinate, Affine::unknown(coordinate).into())).collect();
-        let found = Regions { regions: Vec::new(), steepness: 0 };
-        let mut reader = Reader { evaluator, results, forms, unrolls_all, work_left: MOST_WORK, found };
+        let safety = Safety::new(coordinates);
+        let mut reader =
+            Reader { evaluator, results, forms, safety, unrolls_all, work_left: MOST_WORK, regions: Vec::new() };
         reader.steps(steps, coordinates, always(true))?;
-        accept(reader.found)
+        accept(Regions { regions: reader.regions, last_safe: reader.safety.last_safe() })
     })
 }
 
@@ -94,9 +66,10 @@ struct Reader<'a> {
     evaluator: &'a mut Evaluator,
     results: &'a [&'a Term],
     forms: HashMap<Var, Form>,
+    safety: Safety,
     unrolls_all: bool,
     work_left: usize,
-    found: Regions,
+    regions: Vec<Region>,
 }
 
 impl Reader<'_> {
@@ -110,19 +83,19 @@ impl Reader<'_> {
                     return self.unroll(*variable, list.iter().copied(), None, rest, unknowns, &cases);
                 }
                 Step::For(variable, Source::Range { first, last, step }) => {
-                    let (first, last, step) = (
-                        self.form(first)?,
-                        self.form(last)?,
-                        self.form(step)?.as_constant().filter(|&step| step >= 1)?,
-                    );
+                    let first = self.form(first)?;
+                    let last = self.form(last)?;
+                    let step = self.form(step)?.as_constant().filter(|&step| step >= 1)?;
                     let members = first
                         .as_constant()
                         .zip(last.ceiling())
                         .map(|(first, last)| Progression::through(first, last, step));
-                    if let Some(members) = members.filter(|_| self.unrolls_all || step > 1) {
+                    if let Some(members) = members.filter(|members| members.len <= MOST_WORK as u128)
+                        && (self.unrolls_all || step > 1)
+                    {
                         return self.unroll(*variable, members.members(), Some(&last), rest, unknowns, &cases);
                     }
-                    if step > 1 || first.leaves().iter().any(|leaf| leaf.constant.unsigned_abs() > FURTHEST_START) {
+                    if step > 1 || self.safety.loops_before(unknowns) == MOST_LOOPS {
                         return None;
                     }
                     let member = Form::from(Affine::unknown(unknowns));
@@ -131,6 +104,7 @@ impl Reader<'_> {
                         &both(&first.compared(Comparison::Le, &member)?, &member.compared(Comparison::Le, &last)?)?,
                     )?;
                     self.bind(*variable, member);
+                    self.safety.enter_loop(unknowns, first, last);
                     unknowns += 1;
                 }
                 Step::For(..) => return None,
@@ -141,7 +115,9 @@ impl Reader<'_> {
         }
         let results = self.results.iter().map(|term| self.form(term)?.affine().cloned()).collect::<Option<Vec<_>>>()?;
         self.work_left = self.work_left.checked_sub(cases.len() - 1)?;
-        self.found.regions.extend(cases.into_iter().map(|constraints| Region {
+        let binding = self.regions.len();
+        self.regions.extend(cases.into_iter().map(|constraints| Region {
+            binding,
             unknowns,
             constraints,
             results: results.clone(),
@@ -161,7 +137,7 @@ impl Reader<'_> {
         self.work_left = self.work_left.checked_sub(members.size_hint().0)?;
         for member in members {
             let cases = both(cases, &last.map_or(Some(always(true)), |last| last.at_least(member))?)?;
-            self.bind(variable, Form::constant(member)?);
+            self.bind(variable, Form::constant(member));
             if !cases.is_empty() {
                 self.steps(rest, unknowns, cases)?;
             }
@@ -181,32 +157,22 @@ impl Reader<'_> {
     }
 
     fn form(&mut self, term: &Term) -> Option<Form> {
-        let form = match term {
-            Term::Var(variable) => self.forms.get(variable)?.clone(),
-            _ if self.is_constant(term) => Form::constant(self.evaluator.term(term)?)?,
+        match term {
+            Term::Var(variable) => self.forms.get(variable).cloned(),
+            _ if self.is_constant(term) => self.evaluator.term(term).map(Form::constant),
             Term::Binary(operator, a, b) => {
-                let (a, b) = (self.form(a)?, self.form(b)?);
-                match (operator, a.as_constant(), b.as_constant()) {
-                    (Operator::Add, ..) => a.plus(&b)?,
-                    (Operator::Sub, ..) => a.minus(&b)?,
-                    (Operator::Mul, Some(factor), _) => b.times(factor)?,
-                    (Operator::Mul, _, Some(factor)) => a.times(factor)?,
-                    (Operator::Div, _, Some(divisor)) => a.divided(divisor)?,
-                    (Operator::Shr, _, Some(bits @ 0..32)) => a.divided(1 << bits)?,
-                    _ => return None,
-                }
+                let form = self.form(a)?.binary(*operator, &self.form(b)?)?;
+                self.safety.admit(&form).then_some(form)
             }
             Term::Function(function @ (NumberFunction::Min | NumberFunction::Max), pair) => {
-                Form::extreme(*function == NumberFunction::Min, self.form(&pair[0])?, self.form(&pair[1])?)?
+                Form::extreme(*function == NumberFunction::Min, self.form(&pair[0])?, self.form(&pair[1])?)
             }
             Term::Let(variable, value, body) => {
                 self.form(value).map(|form| self.bind(*variable, form))?;
-                self.form(body)?
+                self.form(body)
             }
-            _ => return None,
-        };
-        self.found.steepness = form.leaves().into_iter().map(Affine::steepness).fold(self.found.steepness, u64::max);
-        Some(form)
+            _ => None,
+        }
     }
 
     fn condition(&mut self, term: &Term) -> Option<Cases> {
@@ -232,7 +198,7 @@ impl Reader<'_> {
             Term::InList(list, number) => {
                 let number = self.form(number)?;
                 list.iter().try_fold(always(false), |cases, &member| {
-                    either(cases, number.compared(Comparison::Eq, &Form::constant(member)?)?)
+                    either(cases, number.compared(Comparison::Eq, &Form::constant(member))?)
                 })
             }
             _ => None,

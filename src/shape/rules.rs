@@ -1,6 +1,14 @@
 //! The moves of a game with a shape, as kernels, period proofs and closed forms read them.
 
-use std::ops::RangeInclusive;
+use super::Run;
+
+/// How many non-empty heaps a split makes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Counts {
+    pub parts: Run,
+    /// Whether their sizes must all differ.
+    pub unequal: bool,
+}
 
 /// What a move leaves of the rest, which is the heap less the amount taken.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,8 +21,30 @@ pub(crate) enum Leaves {
     Two,
     /// Two non-empty heaps of different sizes, in every way.
     TwoUnequal,
-    /// Exactly this many non-empty heaps, from 3 to 16, in every way.
-    Many(usize),
+    /// Three or more, in every way.
+    Many(Counts),
+}
+
+impl Leaves {
+    pub(crate) fn counts(self) -> Counts {
+        let exactly = |parts| Counts { parts: Run::new(parts, parts), unequal: self == Self::TwoUnequal };
+        match self {
+            Self::Nothing => exactly(0),
+            Self::One => exactly(1),
+            Self::Two | Self::TwoUnequal => exactly(2),
+            Self::Many(counts) => counts,
+        }
+    }
+
+    pub(crate) fn least_rest(self) -> u64 {
+        let Counts { parts, unequal } = self.counts();
+        if unequal { parts.first.checked_mul(parts.first + 1).map_or(u64::MAX, |twice| twice / 2) } else { parts.first }
+    }
+
+    /// Taking less would make a cycle, or give the empty heap a move.
+    pub(super) fn least_amount(self) -> u64 {
+        (self <= Self::One).into()
+    }
 }
 
 /// All the moves that leave the same thing.
@@ -22,21 +52,42 @@ pub(crate) enum Leaves {
 pub(crate) struct Take {
     pub leaves: Leaves,
     /// Ascending runs that neither overlap nor touch. The amount 0 needs two or more heaps left.
-    pub amounts: Vec<RangeInclusive<usize>>,
+    pub amounts: Vec<Run>,
 }
 
 /// The moves of a game on one heap.
 #[derive(Debug, Clone, PartialEq, Eq, Default)]
 pub(crate) struct HeapRules {
-    /// At most one for each [`Leaves`].
+    /// At most one for each [`Leaves`], in their order, and none without amounts.
     pub takes: Vec<Take>,
-    /// How many ranges [`HeapShape::windows`](super::HeapShape::windows) writes.
+    /// How many ranges of target heaps there are besides, whose ends are computed for each heap.
     pub windows: usize,
 }
 
 impl HeapRules {
-    pub(crate) fn amounts(&self, leaves: Leaves) -> &[RangeInclusive<usize>] {
+    pub(crate) fn amounts(&self, leaves: Leaves) -> &[Run] {
         self.takes.iter().find(|take| take.leaves == leaves).map_or(&[], |take| &take.amounts)
+    }
+
+    pub(crate) fn runs(&self) -> impl Iterator<Item = Run> {
+        self.takes.iter().flat_map(|take| &take.amounts).copied()
+    }
+
+    pub(crate) fn splits(&self) -> bool {
+        self.takes.iter().any(|take| take.leaves > Leaves::One)
+    }
+
+    pub(super) fn add(&mut self, leaves: Leaves, more: impl IntoIterator<Item = Run>) {
+        let mut more = more.into_iter().peekable();
+        if more.peek().is_none() {
+            return;
+        }
+        let place = self.takes.partition_point(|take| take.leaves < leaves);
+        if self.takes.get(place).is_none_or(|take| take.leaves != leaves) {
+            self.takes.insert(place, Take { leaves, amounts: Vec::new() });
+        }
+        self.takes[place].amounts.extend(more);
+        Run::join(&mut self.takes[place].amounts);
     }
 }
 

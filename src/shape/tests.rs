@@ -55,6 +55,12 @@ impl Lister<'_> {
                 let mut sum = Position::default();
                 match &rule.target {
                     Target::Sum(pieces) => self.add(pieces, &mut sum, evaluator).map(|()| sums.push(sum))?,
+                    Target::ManyHeaps { total, fewest, most, sizes } => {
+                        let total = evaluator.term(total)?;
+                        for count in *fewest..=evaluator.term(most)?.min(total) {
+                            self.heaps(total, count as usize, 1..=i64::MAX, *sizes, sum.clone(), &mut sums);
+                        }
+                    }
                     Target::Heaps { total, count, sizes } => {
                         self.heaps(evaluator.term(total)?, *count, 1..=i64::MAX, *sizes, sum, &mut sums)
                     }
@@ -150,6 +156,7 @@ fn one_heap() {
         "move to self[1] + (if n % 2 == 0 then star(n) else nothing)",
         "move to x + y for (x, y) in [(n - 1, 0), (-3, n)] with (p, q) = (x, 9 / x)",
         "hexadecimal 4.1A7; take 2, 5 leaving [-1 + 0 * 2, 0, 3] unequal heaps",
+        "take 9 leaving any heaps; take 8 leaving [2, 17, 4, 4] unequal heaps; take 7 leaving 1..=20 / (n - 3) heaps",
         "split into any equal heaps; take 1..=2 leaving any equal heaps",
         "split into squares equal heaps; take 3 leaving 1..=99 step 2 equal heaps; take 4 leaving 0..=3 equal heaps",
     ] {
@@ -179,11 +186,47 @@ fn what_cannot_be_flat_is_general() {
         "take 1 if n in S + [true]".into(),
         "take len(0..n + 1e18)".into(),
         "move to other(n)[1]".into(),
-        "split into any heaps".into(),
+        "split into primes heaps".into(),
         format!("let x0 = n; {doubling} take x59"),
         format!("take n{}", " + n".repeat(10_000)),
     ] {
         let analysis = load(&format!("game g {{ {rules} }}")).2;
         assert!(analysis.flat.is_none() && matches!(analysis.shape, Shape::General(_)), "{rules}");
     }
+}
+
+#[test]
+fn play_reaches_at_least_as_many_heaps_as_the_shape_says() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut promised = 0;
+    let mut reached = 0;
+    for _ in 0..300 {
+        let mut rules = Vec::new();
+        for _ in 0..rng.usize(1..3) {
+            let first = rng.u32(1..25);
+            let last = first + rng.choice([0, 0, 1, 2, 30]).unwrap();
+            let leaving = rng.choice(["", "", "", "leaving 2 heaps", "leaving 3 unequal heaps"]).unwrap();
+            let condition = rng.choice(["", "", "if n > 20", "if n != 40", "if n < 50"]).unwrap();
+            rules.push(format!("take {first}..={last} {leaving} {condition}"));
+        }
+        let condition = rng.choice(["", "", "where n > 5", "where n != 30"]).unwrap();
+        let game = format!("game g {condition} {{ {} }}", rules.join("; "));
+        let (mut interp, instance, analysis) = load(&game);
+        let start = rng.i64(31..if game.contains("heaps") { 60 } else { 400 });
+        let mut heaps = BTreeSet::from([start]);
+        for heap in (0..=start).rev() {
+            if heaps.contains(&heap) {
+                let listed = interp.options(Part { instance: &instance, at: &[heap] }, Keep::Safe, &mut |option| {
+                    heaps.extend(option.terms().map(|(part, _)| part.at[0]));
+                    Ok(Continue(()))
+                });
+                assert!(listed.is_ok());
+            }
+        }
+        let least = analysis.shape.least_reach(&[start]);
+        assert!(least < heaps.len() as u128, "{game} from {start}");
+        promised += least;
+        reached += heaps.len() as u128;
+    }
+    assert!(2 * promised > reached, "{promised} of {reached}");
 }

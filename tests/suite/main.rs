@@ -26,6 +26,7 @@ mod ranges;
 mod recovery;
 mod repl;
 mod shapes;
+mod spellings;
 #[cfg(unix)]
 mod streams;
 mod support;

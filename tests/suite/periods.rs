@@ -1,9 +1,7 @@
-//! Periods: published ones, and that a proven one never fails.
+//! Periods and huge heaps. The random games of `spellings` check that a proven period never fails.
 
-use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::engine::agrees_with_plain;
 use crate::support::json;
 
 fn period_of(rules: &str, query: &str) -> Value {
@@ -36,6 +34,47 @@ fn closed_forms_need_no_table() {
 }
 
 #[test]
+fn closed_forms_take_any_64_bit_bounds() {
+    let most = i64::MAX;
+    for (rules, period, value) in [
+        ("take 1..=3e18", 3_000_000_000_000_000_001_u64, most % 3_000_000_000_000_000_001),
+        ("take 5e18..=9e18", 14_000_000_000_000_000_000, 1),
+        ("move to n - t for t in 5e18..=9e18", 14_000_000_000_000_000_000, 1),
+        ("take 9e18..", 9_000_000_000_000_000_000, 1),
+        ("take 1..=9223372036854775807", 1 << 63, most),
+        ("move to m for m in n - 9223372036854775807..n", 1 << 63, most),
+    ] {
+        let results = json(&format!("{rules}\nperiod main\nsolve main[{most}]"), &[]);
+        assert_eq!((&results[0]["period"], &results[1]["sg"]), (&json!(period), &json!(value)), "{rules}");
+        assert!(!results[1]["winning_moves"].as_array().unwrap().is_empty(), "{rules}");
+    }
+}
+
+/// Heaps 0 to 2 have no move, so heap 3 is the first with the value 1. After the ends of the stretch, heaps 1 and 2 keep
+/// the value 0 in reach for two more heaps, and then it comes round.
+#[test]
+fn a_huge_interval_after_exceptions() {
+    let rules = "take 1..=1e17 if n > 2";
+    assert_eq!(period_of(rules, "period main"), json!([100_000_000_000_000_001_u64, 2, 0, true]));
+    let values = json(&format!("{rules}\nprint [sg(main[1e17 + k]) for k in 0..6]"), &[]).remove(0)["values"].take();
+    let top = 10_u64.pow(17);
+    assert_eq!(values, json!([[top - 2, top - 1, top, 0, 1, 2]]));
+    assert_eq!(period_of("game g where n != 3 { take 1e12.. }", "period g"), json!([10_u64.pow(12), 4, 1, true]));
+}
+
+#[test]
+fn huge_heaps_have_moves_in_any_spelling() {
+    let rules = "move to self[k] + self[n - t - k] for t in 1..=2 for k in 0..=n - t";
+    let first_move = |heap: &str| {
+        let query = format!("{rules}\nsolve main[{heap}] + star(sg(main[{heap} - 1]))");
+        json(&query, &[]).remove(0)["winning_moves"][0]["to"].take()
+    };
+    assert_eq!(first_move("1e18"), "main[0] + main[999999999999999999]");
+    let ways = json("take 1..=5; take 3..=1e17\nprint winning_ways(main[1e17 + k]) for k in [3, 4, 6, 7]", &[]);
+    assert_eq!(ways.iter().map(|result| result["values"][0].clone()).collect::<Vec<_>>(), [1, 2, 2, 1]);
+}
+
+#[test]
 fn a_proof_needs_its_whole_window_whatever_came_before() {
     let results = json("octal 0.77\nprint sg(main[1e18])\nperiod main up to n for n in [166, 167]", &[]);
     assert_eq!((&results[1]["proven"], &results[2]["proven"]), (&json!(false), &json!(true)));
@@ -53,55 +92,4 @@ fn blanks_and_wins_repeat_like_values() {
 fn misere_splits_are_never_proven() {
     assert_eq!(period_of("octal 0.35", "misere period main up to 24")[3], false);
     assert_eq!(period_of("take 1, 3, 4", "misere period main"), json!([7, 0, 0, true]));
-}
-
-/// A game, and whether it splits heaps.
-fn random_game(name: &str, random: &mut Rng) -> (String, bool) {
-    let (mut rules, mut splits) = (Vec::new(), false);
-    for _ in 0..random.usize(1..4) {
-        let (amount, late) = (random.u32(1..9), random.u32(20..150));
-        let leaving = ["", "", "", " leaving 0 heaps", " leaving 1 heap", " leaving 2 heaps", " leaving 0..=2 heaps"];
-        let leaving = if random.u8(..20) == 0 { " leaving 2 unequal heaps" } else { leaving[random.usize(..7)] };
-        splits |= leaving.contains('2');
-        let condition = match random.u8(..20) {
-            0 => format!(" if n != {late}"),
-            1 => format!(" if n > {late}"),
-            2 => format!(" if n < {late}"),
-            3 => format!(" if n % {} == 0", amount + 1),
-            4 => format!(" if n >= {amount}"),
-            _ => String::new(),
-        };
-        let most = amount + random.u32(..3);
-        rules.push(format!("take {amount}..={most}{leaving}{condition}"));
-    }
-    let late = random.u32(20..150);
-    rules.extend((random.u8(..15) == 0).then(|| format!("win if n == {late}")));
-    let condition = if random.u8(..12) == 0 { format!("where n != {late}") } else { String::new() };
-    (format!("game {name} {condition} {{ {} }}\n", rules.join("; ")), splits)
-}
-
-#[test]
-fn proven_periods_hold_far_past_their_proofs() {
-    let (mut random, mut proofs) = (Rng::with_seed(3), 0);
-    for _ in 0..120 {
-        let (game, splits) = random_game("g", &mut random);
-        let misere = if !splits && !game.contains("win") && random.bool() { "misere " } else { "" };
-        let query = format!("{game}{misere}period g up to 200");
-        agrees_with_plain(&query, "");
-        let found = json(&query, &[]).remove(0);
-        if found["proven"] == true {
-            proofs += 1;
-            let table = json(&format!("{game}{misere}table g[0..800]"), &["--engine", "plain"]).remove(0);
-            let values: Vec<u64> = serde_json::from_value(table["values"].clone()).unwrap();
-            let [period, start] = ["period", "preperiod"].map(|field| found[field].as_u64().unwrap() as usize);
-            let holds = |period: usize, n: usize| values[n + period] == values[n];
-            assert!((start..values.len() - period).all(|n| holds(period, n)), "{query}");
-            assert!(start == 0 || !holds(period, start - 1), "{query}: the preperiod is not the least");
-            assert!(
-                (1..period).all(|less| !(400..600).all(|n| holds(less, n))),
-                "{query}: the period is not the least"
-            );
-        }
-    }
-    assert!(proofs > 30, "only {proofs} proofs");
 }

@@ -1,17 +1,15 @@
 //! Every spelling of a shape gets its kernel, and no spelling changes an answer.
 
-use fastrand::Rng;
-
 use crate::support::{Run, json, sgl};
 
 const SET: &str = "the fixed-set kernel";
 const SLIDING: &str = "sliding";
 const BREAK: &str = "the take-and-break kernel";
 const CLOSED: &str = "a closed form";
-const GRID: &str = "the grid kernel";
-const GENERAL: &str = "no kernel fits";
+pub const GRID: &str = "the grid kernel";
+pub const GENERAL: &str = "no kernel fits";
 
-const DEFINITIONS: &str = "let S = {1, 4, 6}
+pub const DEFINITIONS: &str = "let S = {1, 4, 6}
 fn half(x) = x / 2
 fn pair(x) = [x - 1, x - 3]
 fn steps(x) = if x < 2 then 0 else 1 + steps(x / 2)";
@@ -21,7 +19,7 @@ fn on_one_heap(rules: &str, last: usize) -> String {
 }
 
 /// Runs both engines, and gives the run with the kernels.
-fn agree(text: &str) -> Run {
+pub fn agree(text: &str) -> Run {
     let fast = sgl(&["eval", "-e", text, "--format", "json", "--verbose"], "");
     let plain = sgl(&["eval", "-e", text, "--format", "json", "--engine", "plain"], "");
     assert!(matches!(plain.status, 0 | 3), "{text}\n{}", plain.stderr);
@@ -105,7 +103,7 @@ fn intervals() {
             "take t for t in 1..=n if 2 * t <= n",
             "take t for t in 1..=n if n < 5 * t <= 3 * n",
             "take 1..=n / 3 if n % 2 == 0; take 1",
-            "take 1..=40 if n > 9",
+            "take 1..=40 if n > 9; take 50",
             "take primes; move to n / 2 if n > 0",
         ],
     );
@@ -137,8 +135,9 @@ fn other_games_are_general() {
         &[
             "move to n / 2, n / 3 if n > 0",
             "take divisors(n)",
-            "take 1 if n > 5",
-            "take 1, 2; win if n == 9",
+            "take 1 if n % 5 > 0",
+            "take 1, 2; win if n % 9 == 8",
+            "split into 2..n heaps if n < 9; split into 2..=n / 2 heaps if n < 9",
             "move to nothing",
             "split into any equal heaps",
             "move to self[i, n - i] for i in 2..n - 1",
@@ -161,6 +160,9 @@ fn lines_on_a_grid() {
     ] {
         assert_method(&on_two(rules), GRID);
     }
+    let harmless = "game g[a, b] where a >= 0 and b >= 0 and a + b > -1 { take any; win if a < 0 }";
+    assert_method(&format!("{harmless}\ntable g[0..9, 0..9]"), GRID);
+    assert_method("game g[a, b] where a > 0 or b > 0 { take any }\ntable g[0..9, 0..9]", GENERAL);
     assert_method("game g[a, b, c] { take any from 1..=3 heaps equally }\ntable g[0..6, 0..7, 0..5]", GRID);
     for rules in [
         "take 2..",
@@ -179,6 +181,12 @@ fn only_finite_rules_prove_a_period() {
     }
     for rules in [
         "take 1; take 2 if n > 1000",
+        "take 1; take 2 if n == 1e17",
+        "take 1 if n < 1e17",
+        "take 1; win if n > 1000",
+        "take 1; take 2 if n == 5 or 1 / (n - 1000) > 9",
+        "take 1; take 2 if 1 / (n - 1000) > 9 and n < 5",
+        "take 1 with unused = n + 9223372036854775000",
         "take 1; take 2 if n == 1000",
         "take 1; move to nothing if n > 1000",
         "take 1.. step 2",
@@ -193,72 +201,84 @@ fn only_finite_rules_prove_a_period() {
     }
 }
 
-/// Replaces each `@x` by a random choice for that letter, until none is left.
-fn expand(pattern: &str, rng: &mut Rng) -> String {
-    let Some((before, after)) = pattern.split_once('@') else { return pattern.into() };
-    let choices = match &after[..1] {
-        "d" => "0|1|1|2|3",
-        "p" => "1|1|2|3|5",
-        "r" => "..|..=",
-        "c" => "<|<=|>|>=|==|!=",
-        "e" => {
-            "n|n|n - @d|n + @d|n / @p|(n - @d) / 2|isqrt(n)|min(n, @p@d)|max(@p@d, n / 3)|@p|@p@d|n - n / 3|ilog2(n)"
-        }
-        "g" => {
-            "|||| if n @c @d| if n > 0| if n @c @p@d| if n % @p == 0| if n > @d or n == 0| with x = 9 / (n - @p@d)| if not n in S"
-        }
-        "t" => {
-            "||| if t @c @e| if @p * t @c n| if t % @p == 1| if is_prime(t + @d)| if t in S| if 9 / (t - @p@d) < 1| if n - t @c @d| if t * t <= n"
-        }
-        "i" => "||| if i @c n - i| if 2 * i @c n - @d| if i @c @d| if i < n - i or i > n - i + @d| if n - i @c @d",
-        "H" => {
-            "take @p, @p@d@L@g|take @p@r@e@L@g|take @p@r@e step @p@g|take @p.. step @p@L@g|take upto(primes, @e)@L@g|take t@L for t in @d@r@e@t@g\
-             |take t * t - @d for t in @d@r@e@t|take 2 ** t for t in 0@r@e@g|move to n - @d@g|move to nothing if n @c @d|move to @d if n > @d\
-             |move to n - t for t in @d@r@e@t@g|move to t for t in @d@r@e@t@g|move to t for t in @e@rn - @d@t|move to n - @p * t - @d for t in 1@r@e@t\
-             |move to n - t for t in S@t@g|move to n / 2 if n > @d|move to self[i, n - @d - i] for i in @d@r@e@i@g\
-             |move to self[i, n - @p - i] for i in @d@rn - @d@i|move to self[i, n - i] for i in 1@rn - @p@i\
-             |move to self[i, n - t - i] for t in @p@r@e for i in @d@rn - t@i|split into 2 heaps@g|octal 0.@d@p7@g"
-        }
-        "L" => "||| leaving @d heaps| leaving @d..=2 heaps| leaving 1..=2 unequal heaps| leaving [0, 2] heaps",
-        "b" => "a|b|a|b|min(a, b)|max(a, b)|a + b|a - @d|b / 2|min(a, b / 2)|@p",
-        "h" => "||||| if a > 0| if a @c b| if b @c @d| if a + b > @d",
-        "G" => {
-            "take any from a@h|take @p..@h|take any from both heaps equally@h|take 1@r@b from b|take @p, @p@h|move to self[a - @d, b - @d]@h\
-             |move to self[a - @d * k, b - @p * k] for k in @p@r@b@h|move to self[a - k - @d, b - @d] for k in @d@r@b@h\
-             |move to self[i, b - @d] for i in @d@r@b@h|move to self[i, b - a + i] for i in 0@r@b|move to self[a - k, b + k] for k in 1..=a"
-        }
-        other => unreachable!("no choices for {other}"),
-    };
-    let choice = rng.choice(choices.split('|').collect::<Vec<_>>()).unwrap();
-    format!("{before}{}", expand(&format!("{choice}{}", &after[1..]), rng))
-}
-
-fn random_rules(rule: &str, rng: &mut Rng) -> String {
-    expand(&vec![rule; rng.usize(1..=2)].join("; "), rng)
+#[test]
+fn a_condition_with_no_effect_leaves_no_trace() {
+    let period = |game: &str| json(&format!("game g {game}\nperiod g"), &[]).remove(0);
+    for (plainly, with_condition) in [
+        ("{ take 1..=3 }", "where n >= 0 { take 1..=3; win if n < 0 }"),
+        ("{ take 7e10..=2e11 }", "{ take 7e10..=2e11 if n > 5 }"),
+        ("{ take any }", "{ take any if n != 10; take 1..=20 if n == 10 }"),
+        ("{ octal 0.77 }", "{ octal 0.77 if n < 500; octal 0.77 if n >= 400; take 900 if n < 900 }"),
+    ] {
+        assert_eq!(period(with_condition), period(plainly), "{with_condition}");
+    }
 }
 
 #[test]
-fn random_spellings_on_one_heap() {
-    let (mut rng, mut kernels) = (Rng::with_seed(1), 0);
-    for _ in 0..250 {
-        let rules = random_rules("@H", &mut rng);
-        let run = agree(&on_one_heap(&rules, 90));
-        kernels += usize::from(run.status == 0 && !run.stderr.contains(GENERAL));
+fn exceptions_cost_no_kernel_and_no_proof() {
+    for game in [
+        "{ take 1..=3; split into 2 heaps if n > 2 }",
+        "{ take 1; take 2 if n > 100 }",
+        "{ take 1..=3 if n != 10 }",
+        "{ take 1..=3; move to 3 if n == 7 }",
+        "{ take any if n > 2 }",
+        "{ take 3.. if n not in [4, 9, 20] }",
+        "{ take 1..=(if n < 30 then 2 else 5) }",
+        "{ take 1..=3; take divisors(n) if n < 50 }",
+        "{ take 1..=3; take 4 if n % 2 == 0 and n < 50 }",
+        "{ take 1..=3; take k * k for k in 1..=isqrt(n) if n < 50 }",
+        "{ take 1..=3; split into any equal heaps if n < 20; split into any heaps if n < 9 }",
+        "where n >= 2 { take any }",
+        "where n != 3 { take 1..=2; take 1 leaving 2 heaps if n < 40 }",
+        "where n > 20 or n % 2 == 0 { take 1, 2, 6 }",
+        "{ take 1..=4; win if n == 0 }",
+        "{ take 2..; win if n <= 3 }",
+        "{ take 1..=4; win if n == k * k for k in 1..=5 }",
+        "{ octal 0.77; win if n == 0 }",
+    ] {
+        let run = agree(&format!("game g {game}\nperiod g up to 500\ntable g[0..=700]"));
+        assert!(run.stdout.contains(r#""proven":true"#) && !run.stderr.contains(GENERAL), "{game}\n{}", run.stderr);
     }
-    assert!(kernels > 50, "{kernels}");
+    assert_methods(SET, &["take squares if n > 5", "take k * k for k in 1..=isqrt(n) if n > 5"]);
 }
 
 #[test]
-fn random_spellings_on_a_grid() {
-    let (mut rng, mut kernels) = (Rng::with_seed(2), 0);
-    for _ in 0..120 {
-        let run = agree(&format!(
-            "game g[a, b] {{ take any from b; {} }}\ntable g[0..9, 0..11]",
-            random_rules("@G", &mut rng)
-        ));
-        kernels += usize::from(run.stderr.contains(GRID));
+fn a_shape_serves_up_to_a_far_exception() {
+    for game in [
+        "where n <= 1e18 { take 1..=3 }",
+        "{ take 1..=3; win if n == 1e18 + 1 }",
+        "{ take 1..=3; take 4 if n > 1e18 }",
+        "where n != 1e18 + 1 { take 1..=3, 5 }",
+    ] {
+        let values = &json(&format!("game g {game}\nprint sg(g[1e18 - 1]), sg(g[1e18])"), &[])[0]["values"];
+        assert_eq!(*values, serde_json::json!([3, 0]), "{game}");
     }
-    assert!(kernels > 20, "{kernels}");
+    let beyond = "game g where n <= 1000 { take 1..=3 }\ntable g[995..1005]\nperiod g up to 900\nperiod g up to 3000";
+    assert_method(beyond, CLOSED);
+}
+
+#[test]
+fn any_number_of_heaps() {
+    for rules in [
+        "split into any heaps",
+        "take 1 leaving any heaps",
+        "split into 3.. heaps",
+        "split into 2..=n heaps",
+        "take 1..=2 leaving 0..=min(n - 1, 20) heaps",
+        "split into 2..=100 heaps; take 3",
+        "split into any unequal heaps",
+        "take squares leaving 1..=heap unequal heaps",
+        "split into 3 unequal heaps; take 1 leaving [1, 17, 18] heaps",
+    ] {
+        assert_method(&on_one_heap(rules, 25), BREAK);
+        let solved = json(&format!("{rules}\nsolve main[150] + star(sg(main[150]) / 2)"), &[]).remove(0);
+        let moves = solved["winning_moves"].as_array().unwrap();
+        for found in moves.iter().filter(|found| found["from"] == "main[150]") {
+            let check = format!("{rules}\nprint sg({}) == sg(main[150]) / 2", found["to"].as_str().unwrap());
+            assert_eq!(json(&check, &[])[0]["values"][0], true, "{rules}");
+        }
+        assert!(solved["sg"] == 0 || moves.iter().any(|found| found["from"] == "main[150]"), "{rules}");
+    }
 }
 
 #[test]

@@ -118,7 +118,7 @@ impl<'a> Graph<'a> {
     fn refusal(&self, part: Part, excess: Excess) -> Problem {
         let Context { config, shapes, budget } = self.context;
         let analysis = shapes.read(part.instance, 0, budget).ok().flatten();
-        let has_closed_form = analysis.as_deref().and_then(ClosedForm::for_misere).is_some();
+        let has_closed_form = analysis.as_ref().and_then(ClosedForm::of).is_some();
         let advice = if config.plain && has_closed_form { Advice::DefaultEngine } else { Advice::MiserePattern };
         EngineFault::OutOfReach { part: part.to_string(), excess, advice: vec![advice] }.into()
     }

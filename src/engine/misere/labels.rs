@@ -111,7 +111,7 @@ impl Labeller<'_> {
             None
         } else {
             let Some(analysis) = self.analysis(part)? else { return Ok(None) };
-            ClosedForm::for_misere(&analysis)
+            ClosedForm::of(&analysis)
         };
         Ok(self.labels.closed_forms.entry(game.id).or_insert(closed_form.map(Rc::new)).clone())
     }
@@ -126,7 +126,7 @@ impl Labeller<'_> {
     }
 
     fn without_search<L: PartLabel>(&mut self, part: Part) -> Fallible<Option<L>> {
-        if let Some(size) = self.closed_form(part)?.and_then(|form| form.get(part.at[0] as u64).number()) {
+        if let Some(size) = self.closed_form(part)?.and_then(|form| form.get(part.at[0] as u64)?.number()) {
             return Ok(Some(L::of_nim_heap(size, &self.labels.forms)));
         }
         let &[heap @ LAST_SEARCHED..=i64::MAX] = part.at else { return Ok(None) };
@@ -138,7 +138,7 @@ impl Labeller<'_> {
             }
         };
         L::among(self.labels).repeats.insert(part.instance.id, repeat);
-        repeat.map(|repeat| self.of_part(Part { at: &[repeat.reduce(heap)], ..part })).transpose()
+        repeat.and_then(|repeat| repeat.reduce(heap)).map(|heap| self.of_part(Part { at: &[heap], ..part })).transpose()
     }
 }
 

@@ -85,7 +85,9 @@ impl<'a, 's> MisereMoves<'a, 's> {
             return Ok(None);
         }
         let labeller = &mut self.sums.labeller;
-        let Some(closed_form) = labeller.closed_form(part)? else { return Ok(None) };
+        let Some(closed_form) = labeller.closed_form(part)?.filter(|form| form.get(part.at[0] as u64).is_some()) else {
+            return Ok(None);
+        };
         let budget = &labeller.graph.context.budget;
         let from = labeller.of_part(part)?;
         let size = match &self.whole {
@@ -93,9 +95,7 @@ impl<'a, 's> MisereMoves<'a, 's> {
             None => 1,
         };
         let mut found = Least::new(wanted);
-        if !closed_form.options_worth(part.at[0] as u64, size, &mut found, budget)? {
-            return Ok(None);
-        }
+        closed_form.options_worth(part.at[0] as u64, size, &mut found, budget)?;
         found.into_rising().map(|heaps| sum_of_heaps(part.instance, &heaps)).collect::<Fallible<_>>().map(Some)
     }
 }

@@ -1,4 +1,4 @@
-//! The period of a game on one heap: proven by a closed form or by Guy and Smith's theorem, or else only seen.
+//! The period of a game on one heap: proven by a closed form or from its first heaps, or else only seen.
 
 use std::rc::Rc;
 
@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 use super::search::Finder;
 use super::sums::Values;
-use super::tables::heap::{ClosedForm, Period, Theorem, seen_period};
+use super::tables::heap::{ClosedForm, Period, Proof, Prover, seen_period};
 use super::tables::{Asked, Effort, Request};
 use crate::base::budget::{Budget, Stop};
 use crate::base::problem::Fallible;
@@ -31,19 +31,17 @@ pub(crate) struct PeriodQuestion<'a> {
     last: u64,
     misere: bool,
     by_closed_form: Option<Period>,
-    theorem: Option<Theorem>,
+    prover: Option<Prover>,
 }
 
 impl<'a> PeriodQuestion<'a> {
     pub(crate) fn new(game: &'a Rc<Instance>, last: u64, misere: bool, finder: &mut Finder) -> Result<Self, Stop> {
-        let mut question = Self { game, last, misere, by_closed_form: None, theorem: None };
+        let mut question = Self { game, last, misere, by_closed_form: None, prover: None };
         let context = finder.context;
         let part = Part { instance: game, at: &[last as i64] };
         if let Some(analysis) = context.shapes.insist(part, finder.rules, &context.budget)? {
-            let closed_form = ClosedForm::of(&analysis);
-            question.by_closed_form =
-                closed_form.and_then(|form| if misere { form.misere_period() } else { Some(form.period()) });
-            question.theorem = Theorem::of(&analysis).filter(|theorem| !misere || theorem.holds_in_misere_play());
+            question.by_closed_form = ClosedForm::of(&analysis).and_then(|form| form.period_for_ever(misere));
+            question.prover = Prover::for_ever(&analysis, misere);
         }
         Ok(question)
     }
@@ -59,7 +57,7 @@ impl<'a> PeriodQuestion<'a> {
             return Ok(Some(answer));
         }
         // With no hope of a proof, every heap will be needed.
-        if self.theorem.is_none() {
+        if self.prover.is_none() {
             let count = u128::from(self.last) + 1;
             values.finder.context.budget.require(count, 2 * size_of::<i64>())?;
             if !self.misere {
@@ -80,14 +78,13 @@ impl<'a> PeriodQuestion<'a> {
         let mut table = table.borrow_mut();
         let Some(values) = table.heap_values() else { return Ok(None) };
         // A proof that an earlier question found counts only if it lies within this one's heaps.
-        let proven = values.period().map(|found| self.answer(Some(found)));
-        if let Some(proven) = proven.filter(|proven| proven.computed <= self.last) {
+        if let Some(proven) = values.proof().and_then(|proof| self.proven_by(proof)) {
             return Ok(Some(proven));
         }
         if self.last >= values.len() {
             return Ok(None);
         }
-        Ok(Some(self.answer(values.seen_period(self.last, &finder.context.budget)?)))
+        Ok(Some(self.only_seen(values.seen_period(self.last, &finder.context.budget)?)))
     }
 
     /// `cell` gives the value of a heap, or `None` if there is no such position.
@@ -111,22 +108,25 @@ impl<'a> PeriodQuestion<'a> {
                     *symbols.entry(values).or_insert(unused)
                 }
             });
-            if let Some(theorem) = self.theorem.filter(|_| cells.len() == next_proof || heap == self.last) {
+            if let Some(prover) = self.prover.filter(|_| cells.len() == next_proof || heap == self.last) {
                 next_proof += next_proof / 4;
-                if let Some(found) = theorem.prove(cells.len(), |heap| cells[heap] as u64, budget)? {
-                    return Ok(self.answer(Some(found)));
+                let proof = prover.prove(cells.len(), |heap| cells[heap], budget)?;
+                if let Some(proven) = proof.and_then(|proof| self.proven_by(&proof)) {
+                    return Ok(proven);
                 }
             }
         }
-        Ok(self.answer(seen_in(&cells, budget)?))
+        Ok(self.only_seen(seen_in(&cells, budget)?))
     }
 
-    fn answer(&self, found: Option<Period>) -> PeriodSearch {
-        let computed = match found.filter(|found| found.proven).zip(self.theorem) {
-            Some((found, theorem)) => theorem.heaps_needed(found.period, found.preperiod) - 1,
-            None => self.last,
-        };
-        PeriodSearch { found, computed }
+    /// `None` if the proof needs more than this question's heaps, or does not hold for all heaps.
+    fn proven_by(&self, proof: &Proof) -> Option<PeriodSearch> {
+        let heaps = self.prover?.heaps_needed(proof, self.last + 1)?;
+        Some(PeriodSearch { found: proof.period, computed: heaps - 1 })
+    }
+
+    fn only_seen(&self, found: Option<Period>) -> PeriodSearch {
+        PeriodSearch { found, computed: self.last }
     }
 
     /// A period that holds for heaps as large as `heap`, if the work that such a heap would get can prove one.
@@ -141,7 +141,8 @@ impl<'a> PeriodQuestion<'a> {
         if table.borrow_mut().heap_values().is_some() {
             finder.cover(game, Request { corner: &[i64::MAX], asked: Asked::Position }, Effort::Utmost)?;
         }
-        Ok(table.borrow().period())
+        let table = table.borrow();
+        Ok(table.period().filter(|_| table.has_by_shape(&[heap])))
     }
 }
 

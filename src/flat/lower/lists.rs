@@ -137,7 +137,10 @@ impl Flattener<'_> {
             ListFunction::Divisors => Source::Divisors(self.number(first)?),
             ListFunction::PrimeFactors => Source::PrimeFactors(self.number(first)?),
             ListFunction::Upto => return self.members_up_to(first, &arguments[1]),
-            ListFunction::Set if walk == Walk::AsSet => return self.reordered(first, walk),
+            ListFunction::Set if walk == Walk::AsSet => {
+                self.keeps_repeats = false;
+                return self.reordered(first, walk);
+            }
             ListFunction::Sorted | ListFunction::Reversed if walk <= Walk::WithRepeats => {
                 return self.reordered(first, walk);
             }

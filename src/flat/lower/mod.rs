@@ -6,6 +6,7 @@
 mod clauses;
 mod folds;
 mod frame;
+mod leaving;
 mod lists;
 mod positions;
 mod scalars;
@@ -42,6 +43,7 @@ struct Flattener<'a> {
     depth: usize,
     /// How many times the loops that are being unrolled repeat what is inside them.
     unrolled: usize,
+    keeps_repeats: bool,
 }
 
 pub(crate) fn flatten(interp: &mut Interp, game: &Rc<Instance>) -> Flat<(FlatGame, Vec<Outside>, Vec<Rc<Instance>>)> {
@@ -66,6 +68,7 @@ pub(crate) fn flatten(interp: &mut Interp, game: &Rc<Instance>) -> Flat<(FlatGam
         most_work: MOST_WORK,
         depth: 0,
         unrolled: 1,
+        keeps_repeats: true,
     };
     let flat = flattener.whole_game(written)?;
     Ok((flat, flattener.outside, flattener.others))
@@ -75,7 +78,7 @@ pub(crate) fn flatten(interp: &mut Interp, game: &Rc<Instance>) -> Flat<(FlatGam
 fn nim() -> FlatGame {
     let smaller = Source::between(Term::Const(0), Term::Var(0).minus(Term::Const(1)));
     let rules = vec![FlatRule { steps: vec![Step::For(1, smaller)], target: own_position(vec![Term::Var(1)]) }];
-    FlatGame { coordinates: 1, variables: 2, exists: None, wins: None, rules, needs_host: false }
+    FlatGame { coordinates: 1, variables: 2, exists: None, wins: None, rules, needs_host: false, keeps_repeats: true }
 }
 
 fn own_position(coordinates: Vec<Term>) -> Target {
@@ -106,6 +109,7 @@ impl Flattener<'_> {
             wins: Some(wins).filter(|wins| *wins != Term::Const(0)),
             rules,
             needs_host: !self.outside.is_empty() || !self.others.is_empty(),
+            keeps_repeats: self.keeps_repeats,
         })
     }
 

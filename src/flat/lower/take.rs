@@ -4,13 +4,11 @@ use super::clauses::{Branch, Branches, Walk, only};
 use super::frame::Item;
 use super::lists::numbers;
 use super::{Flat, Flattener, NOT_NUMBERS, TOO_LARGE, own_position};
-use crate::base::operations::{Comparison, Operator, Sizes};
-use crate::flat::{Piece, Source, Step, Target, Term, Var};
+use crate::base::operations::Comparison;
+use crate::flat::{Source, Step, Target, Term, Var};
 use crate::ir::{Clause, Expr, Heaps, Take};
 use crate::position::{Progression, Value};
 
-/// The most heaps in a [`Target::Heaps`].
-const MOST_HEAPS: i64 = 16;
 /// The most coordinates to choose several of.
 const MOST_COORDINATES: usize = 8;
 
@@ -28,7 +26,7 @@ fn counts_in(counts: &Value, most: i64) -> Flat<Vec<i64>> {
 }
 
 /// Keeps the members of a branch that lie from `least` to `most`, by narrowing its loop if it can.
-fn narrow(branch: Branch<Item>, least: i64, most: &Term) -> Flat<Branch<Term>> {
+pub(super) fn narrow(branch: Branch<Item>, least: i64, most: &Term) -> Flat<Branch<Term>> {
     let Branch { mut steps, end } = branch;
     let Some(member) = end.as_ref().map(Item::number).transpose()? else { return Ok(Branch { steps, end: None }) };
     let (mut is_above, mut is_below) = (false, false);
@@ -92,7 +90,7 @@ impl Flattener<'_> {
         Ok((0..self.game.dimensions).map(Term::Var).collect())
     }
 
-    fn amounts(&mut self, take: &Take, heap: &Term) -> Branches<Term> {
+    pub(super) fn amounts(&mut self, take: &Take, heap: &Term) -> Branches<Term> {
         let members = self.for_each(&take.amounts, |this, amounts| this.members(amounts, Walk::AsSet, Some(heap)))?;
         members.into_iter().map(|branch| narrow(branch, take.least_amount, heap)).collect()
     }
@@ -109,6 +107,7 @@ impl Flattener<'_> {
         if dimensions > MOST_COORDINATES {
             return Err(TOO_LARGE);
         }
+        self.keeps_repeats &= counts.is_sorted_by(|a, b| a < b);
         let choices = (1_u32..1 << dimensions).filter(|choice| counts.contains(&choice.count_ones().into()));
         self.for_each(choices, |this, choice| {
             let heaps: Vec<Var> = (0..dimensions).filter(|heap| choice >> heap & 1 == 1).collect();
@@ -138,54 +137,5 @@ impl Flattener<'_> {
             at[heap] = Term::Var(heap).minus(amount);
             this.take_independently(take, others, at)
         })
-    }
-
-    fn take_and_break(&mut self, take: &Take, counts: &Expr, sizes: Sizes) -> Branches<Target> {
-        let counts = self.constant(counts)?.ok_or("its count of heaps varies")?;
-        let is_endless = matches!(counts, Value::Sequence(_))
-            || counts.list().is_some_and(|list| list.len() > 2 * MOST_HEAPS as u128);
-        let listed = if is_endless { None } else { Some(counts_in(&counts, MOST_HEAPS)?) };
-        let few = listed.filter(|counts| counts.iter().all(|&count| count <= MOST_HEAPS));
-        if few.is_none() && sizes != Sizes::Equal {
-            return Err("it splits into very many heaps");
-        }
-        let amounts = self.amounts(take, &Term::Var(0))?;
-        self.continued(amounts, |this, amount| {
-            let rest = Term::Var(0).minus(amount.clone());
-            let takes_some = if take.least_amount > 0 { Term::Const(1) } else { amount.at_least(1) };
-            let into = |this: &mut Self, count: i64| {
-                let steps = if count < 2 { Step::requiring(takes_some.clone()) } else { Vec::new() };
-                this.after(steps, |_| {
-                    only(Vec::new(), Target::Heaps { total: rest.clone(), count: count as usize, sizes })
-                })
-            };
-            if let Some(few) = &few {
-                return this.for_each(few.iter().copied().filter(|&count| count >= 0), into);
-            }
-            let mut branches = this.for_each((0..2).filter(|&count| has_member(&counts, count)), into)?;
-            branches.extend(this.equal_heaps(&rest, &counts)?);
-            Ok(branches)
-        })
-    }
-
-    /// The ways to make two equal heaps or more.
-    fn equal_heaps(&mut self, total: &Term, counts: &Value) -> Branches<Target> {
-        let members = self.known_members(counts, Some(total))?;
-        let counts = members.into_iter().map(|branch| narrow(branch, 2, total)).collect::<Flat<_>>()?;
-        self.continued(counts, |_, count: Term| {
-            let [size, left_over] =
-                [Operator::Div, Operator::Rem].map(|operator| total.clone().binary(operator, count.clone()));
-            let heaps = Piece::Part { other: None, coordinates: vec![size], copies: count };
-            only(Step::requiring(left_over.compare(Comparison::Eq, Term::Const(0))), Target::Sum(vec![heaps]))
-        })
-    }
-}
-
-fn has_member(numbers: &Value, number: i64) -> bool {
-    match numbers {
-        Value::Sequence(sequence) => sequence.contains(number),
-        Value::Range(range) => range.within(number, number).len > 0,
-        Value::List(items) => items.contains(&Value::Int(number)),
-        _ => false,
     }
 }

@@ -3,21 +3,23 @@
 //! The terms show that each member of the loop gives one amount whatever the heap, and that a heap allows whatever a
 //! smaller one does. That leaves one thing to check for each member: the smallest heap that its amount fits allows it.
 
-use std::ops::RangeInclusive;
-
+use super::rest::{Leaving, Rest};
 use super::trend::{FIXED, Trend, Trends};
-use super::{LARGEST_HEAP, Rest};
 use crate::base::budget::{Budget, Stop};
 use crate::base::operations::Comparison;
 use crate::flat::evaluate::{Evaluator, Members};
 use crate::flat::{Source, Step, Term, Var};
-use crate::shape::{HeapRules, Leaves};
+use crate::shape::overflow::LARGEST_TABULATED;
+use crate::shape::{Leaves, Run};
 
 const HEAP: Var = 0;
+const LARGEST_HEAP: i64 = LARGEST_TABULATED as i64;
+/// The loop is run this far ahead of the table at most, for splits that need a large rest.
+const LARGEST_LEAD: u64 = 4096;
 /// The conditions before the loop must let one of this many heaps through.
 const MOST_SKIPPED: i64 = 64;
 /// A set that is found wanting among this many heaps is not worth a kernel.
-const TRIAL: i64 = 48;
+const TRIAL: u64 = 48;
 /// Beyond what any heap allows, so that every amount of a table fits it.
 const AMPLE_HEAP: i64 = 2 * LARGEST_HEAP;
 
@@ -28,11 +30,17 @@ pub(super) struct Growing {
     source: Source,
     after: Vec<Step>,
     rest: Term,
-    leaves: Vec<Leaves>,
+    ways: Vec<Leaving>,
     /// How many members of the loop have been checked.
     checked: usize,
     /// The first heap that the amounts may be wrong for.
     limit: i64,
+}
+
+pub(super) struct Grown {
+    /// The new amounts, for each way to leave the rest.
+    pub amounts: Vec<(Leaving, Vec<Run>)>,
+    pub holds_below: u64,
 }
 
 /// Whether a condition that holds for one heap holds for all larger ones.
@@ -60,14 +68,16 @@ impl Growing {
     pub(super) fn read(steps: &[Step], rest: &Rest, evaluator: &mut Evaluator) -> Option<Self> {
         let (before, looped) = steps.split_at(steps.iter().position(Step::is_loop)?);
         let [Step::For(variable, source), after @ ..] = looped else { return None };
-        let (before, after, leaves) = (before.to_vec(), after.to_vec(), rest.leaves.clone());
+        if rest.ways.iter().any(|way| way.leaves.least_rest() > LARGEST_LEAD) {
+            return None;
+        }
         let written = Self {
-            before,
+            before: before.to_vec(),
             variable: *variable,
             source: source.clone(),
-            after,
+            after: after.to_vec(),
             rest: rest.size.clone(),
-            leaves,
+            ways: rest.ways.clone(),
             checked: 0,
             limit: LARGEST_HEAP,
         };
@@ -77,13 +87,14 @@ impl Growing {
             (0..MOST_SKIPPED).map(|heap| set.members(heap, evaluator)).find(|members| !matches!(members, Some(None)));
         first??;
         let budget = Budget::default();
-        (set.clone().grow(TRIAL, &mut HeapRules::default(), evaluator, &budget).ok()? == TRIAL).then_some(set)
+        (set.clone().grow(TRIAL, evaluator, &budget).ok()?.holds_below == TRIAL).then_some(set)
     }
 
     /// Turns a loop over the heaps to move to into one over their distances from the heap.
     fn by_distance(mut self, evaluator: &mut Evaluator) -> Option<Self> {
         let Source::Range { first, last, step: Term::Const(1) } = self.source else { return None };
-        let (heap, distance) = (Term::Var(HEAP), evaluator.variables.len());
+        let heap = Term::Var(HEAP);
+        let distance = evaluator.variables.len();
         evaluator.variables.push(0);
         self.source = Source::between(heap.clone().minus(last), heap.clone().minus(first));
         self.after.insert(0, Step::Let(self.variable, heap.minus(Term::Var(distance))));
@@ -132,38 +143,34 @@ impl Growing {
     }
 
     /// Adds a member's amount to the runs for each way to leave the rest, unless it is a surprise.
-    fn check(&self, index: usize, runs: &mut [Vec<RangeInclusive<usize>>], evaluator: &mut Evaluator) -> Option<()> {
+    fn check(&self, index: usize, runs: &mut [Vec<Run>], evaluator: &mut Evaluator) -> Option<()> {
         let Some(amount) = self.amount(index, AMPLE_HEAP, evaluator)?.filter(|&amount| amount <= LARGEST_HEAP) else {
             return Some(());
         };
         let mut is_allowed = false;
-        for (&leaves, runs) in self.leaves.iter().zip(runs) {
-            if amount < leaves.least_amount() {
+        for (&Leaving { leaves, .. }, runs) in self.ways.iter().zip(runs) {
+            if amount < leaves.least_amount() as i64 {
                 return None;
             }
-            is_allowed = is_allowed || self.amount(index, amount + leaves.least_rest(), evaluator)?.is_some();
-            let amount = amount as usize;
+            is_allowed = is_allowed || self.amount(index, amount + leaves.least_rest() as i64, evaluator)?.is_some();
+            let amount = amount as u64;
             match runs.last_mut() {
                 _ if !is_allowed && leaves == Leaves::Nothing => {}
                 _ if !is_allowed => return None,
-                Some(run) if run.end() + 1 == amount => *run = *run.start()..=amount,
-                _ => runs.push(amount..=amount),
+                Some(run) if run.last + 1 == amount => run.last = amount,
+                _ => runs.push(Run::new(amount, amount)),
             }
         }
         Some(())
     }
 
-    /// Adds the amounts that the heaps below `end` need, and gives the end up to which the set is right.
-    pub(super) fn grow(
-        &mut self,
-        end: i64,
-        rules: &mut HeapRules,
-        evaluator: &mut Evaluator,
-        budget: &Budget,
-    ) -> Result<i64, Stop> {
+    /// Finds the amounts that the heaps below `end` need.
+    pub(super) fn grow(&mut self, end: u64, evaluator: &mut Evaluator, budget: &Budget) -> Result<Grown, Stop> {
+        let end = end.min(LARGEST_TABULATED);
         // An amount below the end may first be allowed for a heap that also holds the least rest.
-        let furthest = end + self.leaves.iter().map(|leaves| leaves.least_rest()).max().unwrap_or(0);
-        let (mut runs, mut index) = (vec![Vec::new(); self.leaves.len()], self.checked);
+        let furthest = (end + self.ways.iter().map(|way| way.leaves.least_rest()).max().unwrap_or(0)) as i64;
+        let mut runs = vec![Vec::new(); self.ways.len()];
+        let mut index = self.checked;
         let members = self.members(furthest, evaluator);
         while self.limit == LARGEST_HEAP {
             runs.iter_mut().try_for_each(|runs| budget.reserve(runs, 1))?;
@@ -182,8 +189,7 @@ impl Growing {
             }
         }
         self.checked = index;
-        self.leaves.iter().zip(runs).for_each(|(&leaves, runs)| rules.add(leaves, runs));
-        Ok(end.min(self.limit))
+        Ok(Grown { amounts: self.ways.iter().copied().zip(runs).collect(), holds_below: end.min(self.limit as u64) })
     }
 
     /// The first heap for which the loop gets to an index, or fails.

@@ -1,164 +1,114 @@
-//! The shape of a game on one heap. Each rule is read in the first of three ways that fits it:
+//! The shape of a game on one heap. A rule is read in the first of four ways that fits it:
 //!
 //! - `exact`: its amounts follow from linear constraints, once and for all.
 //! - `window`: it moves to a range of heaps, whose ends are computed for each heap.
 //! - `growing`: it lists more amounts as the heap grows, and each is checked when the table comes near it.
+//! - `listed`: it applies to a few heaps only, and its options are written out.
 //!
-//! In every case the empty heap has no move, so it is the same as no heap.
+//! Conditions on the heap cut a rule into `stretches`, each of which is read by itself, and so the game into `regimes`.
+//! `where` and `win if` make `holes`. The last regime's start, the holes and the listed heaps are the *exceptions*.
+//!
+//! The empty heap has no move, so unless it is a hole it is worth the same as no heap.
 
 mod exact;
+mod groups;
 mod growing;
+mod holes;
+mod listed;
 mod reach;
+mod reading;
+mod regimes;
+mod rest;
+mod simplify;
+mod stretches;
 mod trend;
 mod window;
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
-use super::{HeapRules, Leaves, Take};
+use super::{HeapRules, Leaves, Run};
 use crate::base::budget::{Budget, Stop};
-use crate::base::operations::Sizes;
 use crate::flat::evaluate::Evaluator;
-use crate::flat::{FlatGame, Piece, Reason, Target, Term};
-use crate::position::Instance;
-use growing::Growing;
-use window::Window;
+use crate::flat::{FlatGame, Piece, Reason, Target};
+use groups::Group;
+use holes::ReadHoles;
+pub(crate) use holes::{Hole, Holes};
+use listed::Listed;
+pub(crate) use regimes::Regime;
 
-/// No table is longer. Growing sets and windows are read only up to here.
-const LARGEST_HEAP: i64 = 1 << 36;
-/// Ends a run of amounts that has no end.
-const ENDLESS: usize = i64::MAX as usize;
-const MOST_WINDOWS: usize = 32;
-/// A steeper term may overflow at a heap that a period or a closed form would answer.
-const STEEPEST_FOR_EVER: u64 = 8;
+/// No table gets past an exception from here on, so the shape ends before it.
+const FAR: u64 = 1 << 32;
+/// Rules that overflow only above this heap still count as the same for ever.
+const FOR_EVER: u64 = 1 << 56;
+/// The amounts of so many heaps are read at once, which tells something of every larger heap.
+const FIRST_HEAPS: u64 = 48;
+/// A longer regime must be worth a kernel by itself.
+const SHORT_REGIME: u64 = 1 << 24;
 
 #[derive(Clone)]
 pub(crate) struct HeapShape {
-    /// The exact amounts, and those of the growing sets so far.
-    rules: HeapRules,
-    growing: Vec<Growing>,
-    windows: Vec<Window>,
-    /// Whether the exact amounts are all that there is to the game, for every heap.
-    is_exact: bool,
+    regimes: Vec<Regime>,
+    holes: Holes,
+    /// Sorted.
+    listed: Vec<Listed>,
+    /// `None` if they may not give each move as often as the written rules do.
+    groups: Option<Vec<Group>>,
+    last_heap: u64,
+    is_for_ever: bool,
     evaluator: Evaluator,
 }
 
-/// A target that is one amount taken, and the rest left in one of a few ways.
-struct Rest {
-    size: Term,
-    leaves: Vec<Leaves>,
+/// The rules of one regime, with the means to follow its windows.
+pub(crate) struct Stage<'a> {
+    pub regime: &'a Regime,
+    evaluator: &'a mut Evaluator,
 }
 
-impl Rest {
-    fn of(target: &Target) -> Option<Self> {
-        let (size, leaves) = match target {
-            Target::Sum(pieces) => match own_heaps(pieces)?[..] {
-                [] => (&Term::Const(0), vec![Leaves::Nothing]),
-                [heap] => (heap, vec![Leaves::Nothing, Leaves::One]),
-                _ => return None,
-            },
-            Target::Heaps { total, count, sizes } => match (count, sizes) {
-                (0, _) => (total, vec![Leaves::Nothing]),
-                (1, _) => (total, vec![Leaves::One]),
-                (2, Sizes::Any) => (total, vec![Leaves::Two]),
-                (2, Sizes::Unequal) => (total, vec![Leaves::TwoUnequal]),
-                (_, Sizes::Any) => (total, vec![Leaves::Many(*count)]),
-                _ => return None,
-            },
-        };
-        Some(Self { size: size.clone(), leaves })
-    }
-}
-
-/// The sizes of the pieces, if each is one heap of this game.
-fn own_heaps(pieces: &[Piece]) -> Option<Vec<&Term>> {
-    let size = |piece| match piece {
-        &Piece::Part { other: None, ref coordinates, copies: Term::Const(1) } => coordinates.first(),
-        _ => None,
-    };
-    pieces.iter().map(size).collect()
-}
-
-impl Leaves {
-    fn least_rest(self) -> i64 {
-        match self {
-            Self::Nothing => 0,
-            Self::One => 1,
-            Self::Two => 2,
-            Self::TwoUnequal => 3,
-            Self::Many(count) => count as i64,
-        }
-    }
-
-    /// Taking less would make a cycle, or give the empty heap a move.
-    fn least_amount(self) -> i64 {
-        (self <= Self::One).into()
-    }
-}
-
-impl HeapRules {
-    fn add(&mut self, leaves: Leaves, more: impl IntoIterator<Item = RangeInclusive<usize>>) {
-        let mut more = more.into_iter().peekable();
-        if more.peek().is_none() {
-            return;
-        }
-        let place = self.takes.partition_point(|take| take.leaves < leaves);
-        if self.takes.get(place).is_none_or(|take| take.leaves != leaves) {
-            self.takes.insert(place, Take { leaves, amounts: Vec::new() });
-        }
-        let amounts = &mut self.takes[place].amounts;
-        amounts.extend(more);
-        amounts.sort_by_key(|run| *run.start());
-        amounts.dedup_by(|next, run| {
-            let touches = *next.start() <= run.end() + 1;
-            if touches {
-                *run = *run.start()..=*run.end().max(next.end());
-            }
-            touches
-        });
-    }
-
-    fn runs(&self) -> impl Iterator<Item = &RangeInclusive<usize>> {
-        self.takes.iter().flat_map(|take| &take.amounts)
+impl Stage<'_> {
+    /// Writes each window's range of target heaps, or returns false if only the interpreter can tell.
+    #[inline]
+    pub(crate) fn windows(&mut self, heap: usize, out: &mut [Range<usize>]) -> bool {
+        self.regime.targets(heap, out, self.evaluator)
     }
 }
 
 impl HeapShape {
-    pub(super) fn read(flat: &FlatGame, game: &Instance, mut evaluator: Evaluator) -> Result<Self, Reason> {
-        let (mut rules, mut growing, mut windows) = (HeapRules::default(), Vec::new(), Vec::new());
-        let mut is_exact = !game.has_where && !game.may_win;
-        for rule in &flat.rules {
-            if let Some(exact) = exact::read(rule, &mut evaluator) {
-                is_exact &= exact.steepness <= STEEPEST_FOR_EVER;
-                exact.rules.takes.into_iter().for_each(|take| rules.add(take.leaves, take.amounts));
-                continue;
-            }
-            is_exact = false;
-            let rest =
-                Rest::of(&rule.target).ok_or("a move leads to another game, or to a sum that is no plain split")?;
-            match Window::read(&rule.steps, &rest, &mut evaluator) {
-                Some(window) => windows.push(window),
-                None => growing.push(
-                    Growing::read(&rule.steps, &rest, &mut evaluator)
-                        .ok_or("a move is neither a set of amounts nor an interval")?,
-                ),
-            }
+    pub(super) fn read(flat: &FlatGame, mut evaluator: Evaluator) -> Result<Self, Reason> {
+        let ReadHoles { mut holes, last_safe } = Holes::read(flat, &mut evaluator)?;
+        // A sum with a negative part is no move, but its other parts, however large, may be tested first.
+        if last_safe < i64::MAX as u64 && flat.exists.is_some() && flat.rules.iter().any(|rule| is_sum(&rule.target)) {
+            return Err("its `where` may overflow");
         }
-        if windows.len() > MOST_WINDOWS {
-            return Err("it has very many intervals");
+        let mut reading = reading::read(&flat.rules, &holes, &mut evaluator)?;
+        let last_safe = reading.overflows_from.map_or(last_safe, |first| last_safe.min(first - 1));
+        let far_hole = holes.runs().iter().find(|run| run.last >= FAR).map(|run| run.first);
+        let far_listed = reading.listing.options.iter().map(|option| option.heap).filter(|&heap| heap >= FAR).min();
+        let mut end = far_hole.into_iter().chain(far_listed).min();
+        let last_before =
+            |end: Option<u64>| end.map_or(Some(last_safe), |end| Some(end.checked_sub(1)?.min(last_safe)));
+        let mut regimes = regimes::of(&reading, last_before(end).ok_or("no small heap has moves")?)?;
+        if let Some(far) = regimes.iter().position(|regime| regime.heaps.first >= FAR) {
+            end = Some(regimes[far].heaps.first);
+            regimes.truncate(far);
         }
-        // Kernels are slow to follow windows, and repay that only where a heap has many options.
-        let has_many_amounts = rules.runs().map(|run| run.end() - run.start() + 1).fold(0, usize::saturating_add) >= 16;
-        let splits = rules.takes.iter().any(|take| take.leaves > Leaves::One);
-        if !windows.is_empty()
-            && windows.iter().all(Window::is_single)
-            && growing.is_empty()
-            && !splits
-            && !has_many_amounts
-        {
+        if regimes.iter().any(|regime| regime.heaps.len() > SHORT_REGIME && !regime.repays_a_kernel()) {
             return Err("it has few moves, and they depend on the heap");
         }
-        rules.windows = windows.len();
-        Ok(Self { rules, growing, windows, is_exact, evaluator })
+        let last_heap = last_before(end).ok_or("no small heap has moves")?;
+        holes.end_at(last_heap);
+        if let Some(last) = regimes.last_mut() {
+            if end.is_some() {
+                last.end_at(last_heap);
+            }
+            let budget = evaluator.budget().clone();
+            last.grow(FIRST_HEAPS, &mut evaluator, &budget).map_err(|_| "its rules are slow to read")?;
+        }
+        let mut listed = std::mem::take(&mut reading.listing.options);
+        listed.retain(|option| option.heap <= last_heap);
+        listed.sort_unstable();
+        let groups = flat.keeps_repeats.then_some(reading.groups);
+        let is_for_ever = end.is_none() && last_safe >= FOR_EVER;
+        Ok(Self { regimes, holes, listed, groups, last_heap, is_for_ever, evaluator })
     }
 
     pub(crate) fn set_budget(&mut self, budget: &Budget) {
@@ -167,42 +117,90 @@ impl HeapShape {
 
     /// A lower bound on the distinct heaps that play reaches from this one.
     pub(crate) fn least_reach(&self, heap: u64) -> u64 {
-        reach::least_reach(&self.rules, heap)
-    }
-
-    /// The rules for the heaps below `end`, and the end up to which they really hold. From one call to the next, they
-    /// gain no amount below the earlier `end`.
-    pub(crate) fn rules_below(&mut self, end: usize, budget: &Budget) -> Result<(HeapRules, usize), Stop> {
-        let mut end = i64::try_from(end).map_or(LARGEST_HEAP, |end| end.min(LARGEST_HEAP));
-        for set in &mut self.growing {
-            end = set.grow(end, &mut self.rules, &mut self.evaluator, budget)?;
+        if heap > self.last_heap {
+            0
+        } else {
+            reach::least_reach(&self.last_regime().rules, self.exceptions_end(), heap)
         }
-        budget.require(self.rules.runs().count() as u128, size_of::<RangeInclusive<usize>>())?;
-        Ok((self.rules.clone(), end as usize))
     }
 
-    /// Writes each window's range of target heaps, or returns false if only the interpreter can tell.
-    #[inline]
-    pub(crate) fn windows(&mut self, heap: usize, out: &mut [Range<usize>]) -> bool {
-        let mut pairs = self.windows.iter().zip(out);
-        pairs.all(|(window, out)| {
-            window.targets(heap as i64, &mut self.evaluator).map(|targets| *out = targets).is_some()
-        })
+    /// The shape says nothing about larger heaps. They may be holes, have other rules, or overflow a term.
+    pub(crate) fn last_heap(&self) -> u64 {
+        self.last_heap
     }
 
-    /// The ends, if the game is `take L..=R` or `take L..`. Taking all may leave the empty heap or no heap.
-    pub(crate) fn interval(&self) -> Option<(i64, Option<i64>)> {
-        let amounts = self.rules.amounts(Leaves::One);
-        let [run] = amounts else { return None };
-        let is_interval =
-            self.is_exact && self.rules.takes.len() == 2 && self.rules.amounts(Leaves::Nothing) == amounts;
-        is_interval.then(|| (*run.start() as i64, (*run.end() != ENDLESS).then_some(*run.end() as i64)))
+    /// Whether nothing but the limits of 64 bits ends the last regime.
+    pub(crate) fn is_for_ever(&self) -> bool {
+        self.is_for_ever
     }
 
-    /// The rules, if they are finite and the same for every heap, as Guy and Smith's theorem needs.
-    pub(crate) fn finite(&self) -> Option<&HeapRules> {
-        let is_finite =
-            self.rules.amounts(Leaves::TwoUnequal).is_empty() && self.rules.runs().all(|run| *run.end() != ENDLESS);
-        (self.is_exact && is_finite).then_some(&self.rules)
+    pub(crate) fn holes(&self) -> &Holes {
+        &self.holes
     }
+
+    /// The listed options of the heaps from this one on.
+    pub(crate) fn listed_from(&self, heap: u64) -> &[Listed] {
+        &self.listed[self.listed.partition_point(|option| option.heap < heap)..]
+    }
+
+    /// The first heap past all the exceptions.
+    pub(crate) fn exceptions_end(&self) -> u64 {
+        let listed_end = self.listed.last().map_or(0, |option| option.heap + 1);
+        self.last_regime().heaps.first.max(self.holes.end()).max(listed_end)
+    }
+
+    /// The rules of all the heaps past the exceptions, if they are exact.
+    pub(crate) fn lasting_rules(&self) -> Option<&HeapRules> {
+        Some(self.last_regime()).filter(|regime| regime.is_exact()).map(|regime| &regime.rules)
+    }
+
+    /// The amounts, if the game is `take L..=R` or `take L..` with no exception.
+    pub(crate) fn interval(&self) -> Option<Run> {
+        let rules = self.lasting_rules().filter(|_| self.exceptions_end() == 0)?;
+        let amounts = rules.amounts(Leaves::One);
+        let &[run] = amounts else { return None };
+        (rules.takes.len() == 2 && rules.amounts(Leaves::Nothing) == amounts).then_some(run)
+    }
+
+    /// Reads the amounts that the heaps below `end` need, and gives the end up to which the shape really holds. From
+    /// one call to the next, a regime gains no amount below the earlier `end`.
+    pub(crate) fn read_below(&mut self, end: u64, budget: &Budget) -> Result<u64, Stop> {
+        let mut end = end.min(self.last_heap + 1);
+        for regime in &mut self.regimes {
+            if regime.heaps.first < end {
+                end = regime.grow(end, &mut self.evaluator, budget)?;
+            }
+        }
+        Ok(end)
+    }
+
+    pub(crate) fn stage(&mut self, heap: u64) -> Stage<'_> {
+        Stage { regime: &self.regimes[self.place_of(heap)], evaluator: &mut self.evaluator }
+    }
+
+    /// The sizes that a heap can become, each in as many of the runs as there are ways to get it. Holes are among them,
+    /// but 0 is there only if it counts. `None` if that is unknown, or a move may split the heap.
+    pub(crate) fn rests_with_repeats(&self, heap: u64) -> Option<Vec<Run>> {
+        let is_listed = self.listed_from(heap).first().is_some_and(|option| option.heap == heap);
+        if heap > self.last_heap || is_listed || !self.regime(heap).is_exact() {
+            return None;
+        }
+        groups::rests_with_repeats(self.groups.as_ref()?, heap)
+    }
+
+    pub(crate) fn regime(&self, heap: u64) -> &Regime {
+        &self.regimes[self.place_of(heap)]
+    }
+
+    pub(crate) fn last_regime(&self) -> &Regime {
+        &self.regimes[self.regimes.len() - 1]
+    }
+
+    fn place_of(&self, heap: u64) -> usize {
+        self.regimes.partition_point(|regime| regime.heaps.first <= heap) - 1
+    }
+}
+
+fn is_sum(target: &Target) -> bool {
+    matches!(target, Target::Sum(pieces) if !matches!(pieces[..], [] | [Piece::Part { .. }]))
 }

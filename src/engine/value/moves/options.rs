@@ -4,12 +4,12 @@ use hashbrown::HashMap;
 
 use super::allowance::Allowance;
 use super::audit::Audit;
-use crate::base::budget::MayStop;
+use crate::base::budget::{MayStop, Stop};
 use crate::base::problem::{ErrorKind, Fallible};
 use crate::engine::common::{Grundy, Least, copies_of};
 use crate::engine::value::known::Found;
 use crate::engine::value::sums::Values;
-use crate::engine::value::tables::heap::{ValueIndex, sum_of_heaps};
+use crate::engine::value::tables::heap::{OptionAids, sum_of_heaps};
 use crate::position::{Keep, Part, Position, Provenance};
 
 /// A part, its value, and the value that it should move to.
@@ -26,12 +26,12 @@ pub(super) struct OptionFinder<'a> {
     /// Of all the values that have been used.
     pub provenance: Provenance,
     /// By the instance's id.
-    indexes: HashMap<usize, ValueIndex>,
+    aids: HashMap<usize, OptionAids>,
 }
 
 impl<'a> OptionFinder<'a> {
     pub(super) fn new(values: Values<'a>) -> Self {
-        Self { values, provenance: Provenance::Computed, indexes: HashMap::new() }
+        Self { values, provenance: Provenance::Computed, aids: HashMap::new() }
     }
 
     pub(super) fn value_of(&mut self, part: Part) -> Fallible<Grundy> {
@@ -62,12 +62,10 @@ impl<'a> OptionFinder<'a> {
 
     /// How many there are, counting each time that a rule gives one.
     pub(super) fn ways(&mut self, wanted: Wanted) -> Fallible<u64> {
-        let Wanted { part, target, .. } = wanted;
-        let record = self.values.finder.known.record(part.instance);
-        let by_shape = record.table.borrow().closed_form().and_then(|form| form.ways(part.at[0] as u64, target));
-        if let Some(ways) = by_shape.filter(|_| record.assumption.is_none()) {
+        if let Some(ways) = self.ways_by_shape(wanted)? {
             return Ok(ways);
         }
+        let part = wanted.part;
         let mut ways = 0;
         let mut allowance = Allowance::for_all_of(part, &self.values.finder.context.budget);
         self.each_by_rules(wanted, &mut allowance, &mut |_| {
@@ -81,6 +79,21 @@ impl<'a> OptionFinder<'a> {
     pub(super) fn needs_no_options(&mut self, part: Part) -> bool {
         let record = self.values.finder.known.record(part.instance);
         record.table.borrow().has_by_shape(part.at) || record.assumption.is_some() && !part.instance.loopy
+    }
+
+    /// `None` where only the rules can tell.
+    fn ways_by_shape(&mut self, Wanted { part, target, .. }: Wanted) -> Result<Option<u64>, Stop> {
+        let budget = &self.values.finder.context.budget;
+        let record = self.values.finder.known.record(part.instance);
+        let mut table = record.table.borrow_mut();
+        if record.assumption.is_some() || !table.has_by_shape(part.at) {
+            return Ok(None);
+        }
+        let heap = part.at[0] as u64;
+        match table.closed_form() {
+            Some(form) => form.ways(heap, target, budget),
+            None => table.heap_values().map_or(Ok(None), |values| values.ways(heap, target, budget)),
+        }
     }
 
     /// `None` where only the rules can tell.
@@ -98,14 +111,17 @@ impl<'a> OptionFinder<'a> {
             return Ok(None);
         }
         let heap = part.at[0] as u64;
-        let index = self.indexes.entry(part.instance.id).or_default();
+        let aids = self.aids.entry(part.instance.id).or_default();
+        if let Some(values) = table.heap_values() {
+            values.prepare_options(heap, target, count, aids, budget)?;
+        }
         let mut found = Least::new(count);
         let start = budget.steps();
         let could_tell = budget.within(allowance.0, || match table.closed_form() {
-            Some(form) => form.options_worth(heap, target, &mut found, budget),
+            Some(form) => form.options_worth(heap, target, &mut found, budget).map(|()| true),
             None => table
                 .heap_values()
-                .map_or(Ok(false), |values| values.options_worth(heap, target, index, &mut found, budget)),
+                .map_or(Ok(false), |values| values.options_worth(heap, target, aids, &mut found, budget)),
         })?;
         match could_tell {
             Some(false) => return Ok(None),

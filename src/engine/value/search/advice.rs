@@ -3,7 +3,7 @@
 use crate::base::problem::Problem;
 use crate::engine::common::{Advice, Context, EngineFault, Excess, volume};
 use crate::engine::value::known::Record;
-use crate::engine::value::tables::heap::{ClosedForm, Theorem};
+use crate::engine::value::tables::heap::{ClosedForm, Prover};
 use crate::flat::word::LONGEST_SIDE;
 use crate::position::Part;
 
@@ -13,15 +13,15 @@ const LARGEST_MACHINE: u128 = 1 << 40;
 #[cold]
 pub(super) fn refusal(part: Part, excess: Excess, record: &Record, context: &Context) -> Problem {
     let analysis = context.shapes.read(part.instance, 0, &context.budget).ok().flatten();
-    let theorem = analysis.as_deref().and_then(Theorem::of);
+    let prover = analysis.as_ref().and_then(|analysis| Prover::for_ever(analysis, false));
     let mut advice = Vec::new();
     if context.config.plain {
-        let has_shortcut = theorem.is_some() || analysis.as_deref().and_then(ClosedForm::of).is_some();
+        let has_shortcut = prover.is_some() || analysis.as_ref().and_then(ClosedForm::of).is_some();
         advice.extend(has_shortcut.then_some(Advice::DefaultEngine));
-    } else if let Some(theorem) = theorem {
+    } else if let Some(prover) = prover {
         let table = record.table.try_borrow_mut();
         let looked_at = table.ok().and_then(|mut table| Some(table.heap_values()?.len())).unwrap_or(0);
-        let last = 10_u64.saturating_pow(looked_at.max(theorem.fewest_heaps()).saturating_mul(2).ilog10() + 1);
+        let last = 10_u64.saturating_pow(looked_at.max(prover.fewest_heaps()).saturating_mul(2).ilog10() + 1);
         advice.extend((last < LONGEST_SIDE as u64).then(|| Advice::Period { game: part.instance.to_string(), last }));
     }
     advice.push(Advice::Formula);

@@ -8,7 +8,7 @@ use crate::base::budget::Stop;
 use crate::engine::common::{Context, Point, StoredTable};
 use crate::engine::thresholds::{PERIOD_SEEKING_HEAPS, PERIOD_SEEKING_STEPS};
 use crate::position::{Cell, Instance, Provenance};
-use crate::shape::{Analysis, HeapShape};
+use crate::shape::HeapShape;
 
 const MOST_HEAPS: u64 = u32::MAX as u64;
 /// Rising requests extend the table by at least this share of it.
@@ -26,13 +26,17 @@ pub(super) struct KernelTable {
 }
 
 impl KernelTable {
-    pub(super) fn new(game: &Rc<Instance>, analysis: &Analysis, shape: &HeapShape) -> Self {
-        Self { game: game.clone(), values: HeapValues::new(analysis, shape), steps: 0, has_started: false }
+    pub(super) fn new(game: &Rc<Instance>, shape: &HeapShape) -> Self {
+        Self { game: game.clone(), values: HeapValues::new(shape), steps: 0, has_started: false }
     }
 
     #[inline]
     pub(super) fn provenance(&self, at: &[i64]) -> Provenance {
         if (at[0] as u64) < self.values.len() { Provenance::Computed } else { Provenance::Proven }
+    }
+
+    fn last_wanted(&self, request: Request) -> u64 {
+        self.values.last_heap().min(request.corner[0] as u64)
     }
 
     /// How many heaps to go to, and how many new ones must have room, for a heap that no table can hold.
@@ -62,7 +66,7 @@ impl Table for KernelTable {
     }
 
     fn plan(&self, request: Request, room: u128, context: &Context) -> Option<Plan> {
-        let heap = request.corner[0] as u64;
+        let heap = self.last_wanted(request);
         let len = self.values.len();
         let is_aim = request.asked == Asked::Period;
         if !self.values.can_grow() || heap < len && !is_aim {
@@ -92,7 +96,7 @@ impl Table for KernelTable {
             let name = self.values.method_name(plan.corner[0] as u64 + 1, budget)?;
             context.config.note(&self.game, || format!("using {name}, as its moves have that shape"));
         }
-        let is_seeking = request.asked != Asked::Period && plan.corner[0] < request.corner[0];
+        let is_seeking = request.asked != Asked::Period && (plan.corner[0] as u64) < self.last_wanted(request);
         let pace = if is_seeking || request.asked == Asked::Period { ProofPace::Eager } else { ProofPace::InPassing };
         let steps = if is_seeking { PERIOD_SEEKING_STEPS.saturating_sub(self.steps) } else { u64::MAX };
         let start = budget.steps();
@@ -133,7 +137,7 @@ impl Table for KernelTable {
 
     fn resume(&mut self, stored: StoredTable, context: &Context) -> Result<(), Stop> {
         if self.values.can_grow() && stored.cells.len() as u64 > self.values.len() {
-            self.values.resume(&stored.cells);
+            self.values.resume(&stored.cells, &context.budget)?;
             self.values.try_proof(&context.budget)?;
             self.note_period(context);
         }

@@ -55,7 +55,7 @@ impl Method {
             return Self::ClosedForm(closed_form);
         }
         match &analysis.shape {
-            Shape::Heap(shape) => Self::Kernel(Box::new(KernelTable::new(game, analysis, shape))),
+            Shape::Heap(shape) => Self::Kernel(Box::new(KernelTable::new(game, shape))),
             Shape::Grid(rules) => Self::Lines(LinesTable::new(game, rules)),
             Shape::General(reason) => {
                 let note =
@@ -89,7 +89,7 @@ impl Method {
     pub(super) fn get(&self, at: &[i64]) -> Option<Traced<Cell>> {
         match self {
             Self::Undecided | Self::Search => None,
-            Self::ClosedForm(form) => Some(Provenance::Proven.of(form.get(at[0].try_into().ok()?))),
+            Self::ClosedForm(form) => Some(Provenance::Proven.of(form.get(at[0].try_into().ok()?)?)),
             Self::Kernel(table) => Some(table.provenance(at).of(table.get(at)?)),
             Self::Lines(table) => Some(Provenance::Computed.of(table.get(at)?)),
             Self::Sweep(table) => Some(Provenance::Computed.of(table.get(at)?)),

@@ -89,7 +89,7 @@ impl Tabulation {
     pub(crate) fn row(&self, at: &[i64], len: usize, out: &mut Vec<u32>) {
         if let Method::ClosedForm(form) = &self.method {
             let heaps = (at[0] as u64..).take(len);
-            out.extend(heaps.map_while(|heap| u32::try_from(form.get(heap).number()?).ok()));
+            out.extend(heaps.map_while(|heap| u32::try_from(form.get(heap)?.number()?).ok()));
         } else if let Some(table) = self.method.table() {
             table.row(at, len, out);
         }

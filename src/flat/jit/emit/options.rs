@@ -37,6 +37,7 @@ impl Emitter<'_> {
     pub(super) fn rule(&mut self, rule: &FlatRule) {
         self.for_each(&rule.steps, Visit::All, &mut |emitter| match &rule.target {
             Target::Sum(pieces) => emitter.option(pieces),
+            Target::ManyHeaps { .. } => emitter.refuse(TOO_LARGE),
             Target::Heaps { count, sizes, .. } if *count > MAX_NESTING && *sizes != Sizes::Equal => {
                 emitter.refuse(TOO_LARGE);
             }

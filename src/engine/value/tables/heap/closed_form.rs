@@ -1,110 +1,128 @@
 //! The closed form of `take L..=R` and `take L..`: a heap `n` has the value `n % (L + R) / L`, or `n / L`.
 
 use std::fmt;
-use std::ops::Range;
+use std::rc::Rc;
 
-use super::options::{Emptied, Finds, Heapful};
+use super::lookup::{Lookup, Visit};
+use super::options::{Heapful, Scan, count_ways};
 use super::repeats::Period;
 use crate::base::budget::{Budget, Stop};
 use crate::engine::common::Least;
-use crate::flat::{Source, Step, Term};
 use crate::position::Cell;
-use crate::shape::{Analysis, Shape};
+use crate::shape::{Analysis, HeapShape, Run, Shape};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub(crate) struct ClosedForm {
-    least: u64,
-    most: Option<u64>,
-    emptied: Option<Emptied>,
-    gives_each_option_once: bool,
+    amounts: Run,
+    last_heap: u64,
+    /// `None` for `star`, which has no written rules.
+    analysis: Option<Rc<Analysis>>,
 }
 
 impl ClosedForm {
     pub(crate) fn nim() -> Self {
-        Self { least: 1, most: None, emptied: Some(Emptied::AsHeap), gives_each_option_once: true }
+        Self { amounts: Run::new(1, Run::ENDLESS), last_heap: i64::MAX as u64, analysis: None }
     }
 
-    pub(crate) fn of(analysis: &Analysis) -> Option<Self> {
+    /// Its heaps equal the Nim heaps of their values in misère play too.
+    pub(crate) fn of(analysis: &Rc<Analysis>) -> Option<Self> {
         let Shape::Heap(shape) = &analysis.shape else { return None };
-        let (least, most) = shape.interval()?;
-        let gives_each_option_once = match &analysis.flat.as_ref()?.rules[..] {
-            [rule] => {
-                let loops: Vec<&Step> = rule.steps.iter().filter(|step| step.is_loop()).collect();
-                matches!(loops[..], [] | [Step::For(_, Source::Range { step: Term::Const(1), .. })])
-            }
-            _ => false,
-        };
-        let most = most.map(|most| most as u64);
-        Some(Self { least: least as u64, most, emptied: Emptied::of(analysis), gives_each_option_once })
+        Some(Self { amounts: shape.interval()?, last_heap: shape.last_heap(), analysis: Some(analysis.clone()) })
     }
 
-    /// Only a form whose heaps equal the Nim heaps of their values in misère play too.
-    pub(crate) fn for_misere(analysis: &Analysis) -> Option<Self> {
-        Self::of(analysis)
-    }
-
+    /// `None` past the end of the game's shape.
     #[inline]
-    pub(crate) fn get(&self, heap: u64) -> Cell {
-        let heap = self.most.map_or(heap, |most| heap % (self.least + most));
-        Cell::Number(if self.least == 1 { heap } else { heap / self.least })
+    pub(crate) fn get(&self, heap: u64) -> Option<Cell> {
+        self.value(heap).filter(|_| heap <= self.last_heap).map(Cell::Number)
     }
 
+    /// It holds for the heaps that the form gives.
     pub(crate) fn period(&self) -> Period {
-        let saltus = u64::from(self.most.is_none());
-        Period { period: self.least + self.most.unwrap_or(0), preperiod: 0, saltus, proven: true }
+        let saltus = self.amounts.is_endless().into();
+        Period { period: self.cycle().unwrap_or(self.amounts.first), preperiod: 0, saltus, proven: true }
     }
 
-    /// Of the misère values of lone heaps, where the form gives it.
-    pub(crate) fn misere_period(&self) -> Option<Period> {
-        (self.least == 1 && self.most.is_none()).then(|| Period { preperiod: 2, ..self.period() })
+    /// Of the values or the misère values of all heaps, where the form gives it.
+    pub(crate) fn period_for_ever(&self, misere: bool) -> Option<Period> {
+        let period = Some(self.period()).filter(|_| self.shape().is_none_or(HeapShape::is_for_ever))?;
+        let is_nim = self.amounts == Self::nim().amounts;
+        if misere { is_nim.then_some(Period { preperiod: 2, ..period }) } else { Some(period) }
     }
 
     /// False only if no option of the heap has this value.
     #[inline]
     pub(crate) fn may_reach(&self, heap: u64, value: u64) -> bool {
-        self.runs_worth(heap, value).iter().any(|run| !run.is_empty())
+        heap > self.last_heap
+            || self.amounts.rests_of(heap).is_some_and(|rests| self.runs_worth(rests, value).next().is_some())
     }
 
     /// How many moves lead to this value, counting each time that a rule gives one. `None` if only the rules can tell.
-    pub(crate) fn ways(&self, heap: u64, value: u64) -> Option<u64> {
-        let runs = self.runs_worth(heap, value);
-        self.gives_each_option_once.then(|| runs.iter().map(|run| run.end.saturating_sub(run.start)).sum())
+    pub(crate) fn ways(&self, heap: u64, value: u64, budget: &Budget) -> Result<Option<u64>, Stop> {
+        let Some(shape) = self.shape() else { return Ok(Some((value < heap).into())) };
+        shape.rests_with_repeats(heap).map(|rests| count_ways(self, &rests, value, budget)).transpose()
     }
 
-    /// Offers the options of a heap that have this value. Gives false where only the rules can tell.
+    /// Offers the options that have this value, of a heap that the form gives.
     pub(crate) fn options_worth(
         &self,
         heap: u64,
         value: u64,
         found: &mut Least<Heapful>,
         budget: &Budget,
-    ) -> Result<bool, Stop> {
-        let Some(emptied) = self.emptied else { return Ok(false) };
-        let mut options = self.runs_worth(heap, value).into_iter().flatten().take(found.wanted());
-        let mut finds = Finds::new(found, emptied, budget);
-        let offered = options.try_for_each(|option| finds.offer_heap(option));
-        if finds.is_ambiguous() { Ok(false) } else { offered.map(|()| true) }
+    ) -> Result<(), Stop> {
+        let mut scan = Scan { values: self, guides: &[], target: value, found, budget };
+        match self.shape() {
+            Some(shape) => scan.takes(heap, shape.last_regime()),
+            None => self.amounts.rests_of(heap).map_or(Ok(()), |smaller| scan.window(smaller, 1)),
+        }
     }
 
-    /// The options of a heap that have this value, as ascending runs of heaps.
-    fn runs_worth(&self, heap: u64, value: u64) -> [Range<u64>; 2] {
-        let end = (heap + 1).saturating_sub(self.least);
-        let start = self.most.map_or(0, |most| heap.saturating_sub(most));
-        // The options span less than a period, so they meet at most two.
-        let period = self.most.map_or(u64::MAX, |most| self.least + most);
-        let first = start - start % period;
-        [first, first.saturating_add(period)].map(|origin| {
-            let offset = |value: u64| origin.saturating_add(value.saturating_mul(self.least).min(period));
-            offset(value).max(start)..offset(value + 1).min(end)
+    fn shape(&self) -> Option<&HeapShape> {
+        if let Shape::Heap(shape) = &self.analysis.as_ref()?.shape { Some(shape) } else { None }
+    }
+
+    /// After how many heaps the values come round, if they do. That may be more than an `i64` holds.
+    #[inline]
+    fn cycle(&self) -> Option<u64> {
+        (!self.amounts.is_endless()).then(|| self.amounts.first + self.amounts.last)
+    }
+
+    /// Options of one heap span less than a cycle, so they meet at most two.
+    #[inline]
+    fn runs_worth(&self, heaps: Run, value: u64) -> impl Iterator<Item = Run> {
+        let cycle = self.cycle().unwrap_or(u64::MAX);
+        let least = self.amounts.first;
+        let first_origin = heaps.first - heaps.first % cycle;
+        [first_origin, first_origin.saturating_add(cycle)].into_iter().filter_map(move |origin| {
+            let offset = value.checked_mul(least).filter(|&offset| offset < cycle)?;
+            let last_offset = offset.saturating_add(least).min(cycle) - 1;
+            Run::new(origin.checked_add(offset)?, origin.saturating_add(last_offset)).within(heaps)
         })
+    }
+}
+
+impl Lookup for ClosedForm {
+    #[inline]
+    fn value(&self, heap: u64) -> Option<u64> {
+        let heap = self.cycle().map_or(heap, |cycle| heap % cycle);
+        Some(if self.amounts.first == 1 { heap } else { heap / self.amounts.first })
+    }
+
+    fn each_worth(&self, heaps: Run, value: u64, _: &Budget, visit: Visit) -> Result<(), Stop> {
+        for run in self.runs_worth(heaps, value) {
+            if visit(run)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
     }
 }
 
 impl fmt::Display for ClosedForm {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.most {
-            Some(most) => write!(formatter, "a move takes any amount from {} to {most}", self.least),
-            None => write!(formatter, "a move takes any amount from {} up", self.least),
+        match self.amounts {
+            Run { first, last: Run::ENDLESS } => write!(formatter, "a move takes any amount from {first} up"),
+            Run { first, last } => write!(formatter, "a move takes any amount from {first} to {last}"),
         }
     }
 }

@@ -1,233 +1,209 @@
-//! Finds a heap's options of one value from its game's shape and table, without running the rules.
+//! Finds a heap's options of one value from its game's shape and values, without running the rules.
+//!
+//! An option is just what the rules would write, with any empty heaps, and the least ones are found first.
 
-use std::ops::Range;
+use std::ops::ControlFlow::{Break, Continue};
 use std::rc::Rc;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::repeats::Period;
+use super::lookup::Lookup;
 use crate::base::budget::{Budget, Stop};
 use crate::base::problem::Fallible;
+use crate::base::stack;
 use crate::engine::common::Least;
 use crate::engine::thresholds::STEPS_PER_LISTED_OPTION;
-use crate::engine::value::tables::kernels::HeapTable;
-use crate::flat::{Piece, Target, Term};
+use crate::engine::value::tables::kernels::SplitGuide;
 use crate::position::{Instance, Part, Position};
-use crate::shape::{Analysis, HeapRules, Leaves};
-
-/// An index is built once the scans have read the table this many times over.
-const SCANS_PER_INDEX: u64 = 8;
+use crate::shape::{Counts, Leaves, Regime, Run, Take};
 
 /// An option's heaps in ascending order.
 pub(crate) type Heapful = SmallVec<[u64; 2]>;
 
-/// A table's heaps by value, for sums of very many heaps.
-#[derive(Debug, Default)]
-pub(crate) struct ValueIndex {
-    steps_without: u64,
-    /// Pairs of a value and a heap, sorted. Empty until it is worth building.
-    sorted: Vec<(u32, u32)>,
-}
-
-impl ValueIndex {
-    pub(super) fn count_scan(&mut self, steps: u64, table: &HeapTable, budget: &Budget) {
-        self.steps_without += steps;
-        let is_due = self.sorted.is_empty() && self.steps_without > SCANS_PER_INDEX * table.len() as u64;
-        if is_due && budget.reserve(&mut self.sorted, table.len()).is_ok() {
-            self.sorted.extend((0..table.len()).map(|heap| (table.get(heap), heap as u32)));
-            self.sorted.sort_unstable();
-        }
-    }
-
-    fn with_value(&self, value: u64) -> Option<&[(u32, u32)]> {
-        let end_of = |value| self.sorted.partition_point(|pair| u64::from(pair.0) < value);
-        (!self.sorted.is_empty()).then(|| &self.sorted[end_of(value)..end_of(value + 1)])
-    }
-
-    fn is_above_every_xor(&self, value: u64) -> bool {
-        self.sorted.last().is_some_and(|largest| value >= (u64::from(largest.0) + 1).next_power_of_two())
-    }
-}
-
-/// How the rules write a move that leaves no stones, which a shape does not tell.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Emptied {
-    AsHeap,
-    AsNothing,
-    BothWays,
-}
-
-impl Emptied {
-    /// `None` if a rule writes a sum that could hold empty heaps or cancelling pairs, as the shape leaves those out.
-    pub(super) fn of(analysis: &Analysis) -> Option<Self> {
-        let flat = analysis.flat.as_ref()?;
-        let (mut as_heap, mut as_nothing) = (false, false);
-        for rule in &flat.rules {
-            match &rule.target {
-                Target::Heaps { count, .. } => as_nothing |= *count == 0,
-                Target::Sum(pieces) => match &pieces[..] {
-                    [] => as_nothing = true,
-                    [Piece::Part { other: None, copies: Term::Const(1), .. }] => as_heap = true,
-                    _ => return None,
-                },
-            }
-        }
-        Some(match (as_heap, as_nothing) {
-            (true, true) => Self::BothWays,
-            (true, false) => Self::AsHeap,
-            (false, _) => Self::AsNothing,
-        })
-    }
-}
-
 pub(crate) fn sum_of_heaps(game: &Rc<Instance>, heaps: &[u64]) -> Fallible<Position> {
     let mut sum = Position::default();
-    heaps.iter().for_each(|&heap| sum.push(Part { instance: game, at: &[heap as i64] }, 1));
+    for alike in heaps.chunk_by(|a, b| a == b) {
+        sum.push(Part { instance: game, at: &[alike[0] as i64] }, alike.len() as i64);
+    }
     sum.sorted()
 }
 
-pub(super) struct Finds<'a> {
-    least: &'a mut Least<Heapful>,
-    budget: &'a Budget,
-    emptied: Emptied,
-    has_emptied: bool,
+/// How many moves lead to a value. `rests` has each size that the heap can become once for each way.
+pub(super) fn count_ways(values: &impl Lookup, rests: &[Run], target: u64, budget: &Budget) -> Result<u64, Stop> {
+    let mut ways: u64 = 0;
+    for rests in rests {
+        ways = ways.saturating_add((rests.first == 0 && target == 0).into());
+        if let Some(heaps) = rests.within(Run::new(1, Run::ENDLESS)) {
+            values.each_worth(heaps, target, budget, &mut |run| {
+                ways = ways.saturating_add(run.len());
+                Ok(Continue(()))
+            })?;
+        }
+    }
+    Ok(ways)
 }
 
-impl<'a> Finds<'a> {
-    pub(super) fn new(least: &'a mut Least<Heapful>, emptied: Emptied, budget: &'a Budget) -> Self {
-        Self { least, budget, emptied, has_emptied: false }
-    }
-
-    pub(super) fn is_ambiguous(&self) -> bool {
-        self.has_emptied && self.emptied == Emptied::BothWays
-    }
-
-    fn offer(&mut self, heaps: Heapful) -> Result<(), Stop> {
-        self.least.offer(heaps);
-        self.budget.spend(STEPS_PER_LISTED_OPTION)
-    }
-
-    pub(super) fn offer_heap(&mut self, heap: u64) -> Result<(), Stop> {
-        self.has_emptied |= heap == 0;
-        self.offer(if heap == 0 && self.emptied != Emptied::AsHeap { smallvec![] } else { smallvec![heap] })
-    }
-
-    /// Whether an option that starts with these heaps is too late in the order to be wanted.
-    #[inline]
-    fn is_past(&self, start: &[u64]) -> bool {
-        self.least.bar().is_some_and(|bar| start > &bar[..])
-    }
-}
-
-pub(super) struct Scan<'a, 'f> {
-    pub table: &'a HeapTable,
-    pub period: Option<Period>,
-    pub index: &'a ValueIndex,
+/// The search for the options that have one value.
+pub(super) struct Scan<'a, L> {
+    pub values: &'a L,
+    pub guides: &'a [SplitGuide],
     pub target: u64,
-    pub finds: &'a mut Finds<'f>,
+    pub found: &'a mut Least<Heapful>,
+    pub budget: &'a Budget,
 }
 
-impl Scan<'_, '_> {
-    pub(super) fn options(mut self, heap: u64, rules: &HeapRules, windows: &[Range<usize>]) -> Result<(), Stop> {
-        if self.index.is_above_every_xor(self.target) {
-            return Ok(());
+/// What a split still needs after its first few heaps.
+#[derive(Clone, Copy)]
+struct Remainder<'a> {
+    rest: u64,
+    /// At least 1.
+    parts: Run,
+    /// The least that the next heap may be, and how far each must be above the one before.
+    least: u64,
+    gap: u64,
+    xor: u64,
+    guide: Option<&'a SplitGuide>,
+}
+
+impl<L: Lookup> Scan<'_, L> {
+    /// Offers what the takes of a regime give, but for its windows.
+    pub(super) fn takes(&mut self, heap: u64, regime: &Regime) -> Result<(), Stop> {
+        let may_be_single = self.values.may_occur_below(heap, self.target);
+        // More empty heaps come earlier in the order.
+        for (empty_heaps, rules) in regime.written.iter().enumerate().rev() {
+            for take in rules.takes.iter().filter(|take| may_be_single || take.leaves != Leaves::One) {
+                self.take(heap, take, empty_heaps)?;
+            }
         }
-        let matching = self.index.with_value(self.target);
-        let has_no_single = matching.is_some_and(|heaps| heaps.first().is_none_or(|first| u64::from(first.1) >= heap));
-        // Heaps past the table are not in the index.
-        let matching = matching.filter(|_| heap <= self.table.len() as u64);
-        for window in windows.iter().filter(|_| !has_no_single) {
-            self.single_heaps(window.start as u64..window.end as u64, matching)?;
+        Ok(())
+    }
+
+    /// Offers the moves to a range of heaps, where 0 is written as so many empty heaps.
+    pub(super) fn window(&mut self, heaps: Run, empty_heaps: usize) -> Result<(), Stop> {
+        if heaps.first == 0 {
+            self.listed(&all_empty(empty_heaps))?;
         }
-        for take in rules.takes.iter().filter(|take| take.leaves > Leaves::One || !has_no_single) {
-            let runs = &take.amounts[..take.amounts.partition_point(|run| *run.start() as u64 <= heap)];
-            // The largest amounts leave the least, which is what is listed first.
-            for run in runs.iter().rev() {
-                self.finds.budget.spend(1)?;
-                let rests = heap.saturating_sub(*run.end() as u64)..heap - *run.start() as u64 + 1;
-                let (count, gap) = match take.leaves {
-                    Leaves::Nothing => {
-                        self.single_heaps(rests.start..1, matching)?;
+        heaps.within(Run::new(1, Run::ENDLESS)).map_or(Ok(()), |heaps| self.single_heaps(heaps, 0))
+    }
+
+    /// Offers one option, if it has the value.
+    pub(super) fn listed(&mut self, parts: &[u64]) -> Result<(), Stop> {
+        let xor = parts.iter().try_fold(0, |xor, &part| Some(xor ^ self.values.value(part)?));
+        if xor == Some(self.target) { self.offer(parts.into()) } else { self.budget.spend(1) }
+    }
+
+    fn take(&mut self, heap: u64, take: &Take, empty_heaps: usize) -> Result<(), Stop> {
+        let affordable = &take.amounts[..take.amounts.partition_point(|run| run.first <= heap)];
+        let sizes = Run::new(take.leaves.least_rest(), Run::ENDLESS);
+        // The largest amounts leave the least, which is what is listed first.
+        for rests in affordable.iter().rev().filter_map(|run| run.rests_of(heap)?.within(sizes)) {
+            self.budget.spend(1)?;
+            let mut start = all_empty(empty_heaps);
+            match take.leaves {
+                Leaves::Nothing => return if rests.first == 0 { self.listed(&start) } else { Ok(()) },
+                Leaves::One => {
+                    start.push(rests.first);
+                    if self.is_past(&start) {
                         break;
                     }
-                    Leaves::One if self.finds.is_past(&[rests.start.max(1)]) => break,
-                    Leaves::One => {
-                        self.single_heaps(rests.start.max(1)..rests.end, matching)?;
-                        continue;
-                    }
-                    Leaves::Two => (2, 0),
-                    Leaves::TwoUnequal => (2, 1),
-                    Leaves::Many(count) => (count as u64, 0),
-                };
-                for rest in rests {
-                    self.finds.budget.spend(1)?;
-                    self.splits(&mut Heapful::new(), rest, count, gap, self.target)?;
+                    self.single_heaps(rests, empty_heaps)?;
                 }
+                split => self.splits(rests, split.counts())?,
             }
         }
         Ok(())
     }
 
-    #[inline]
-    fn value(&self, heap: u64) -> u64 {
-        let index = match self.period {
-            Some(Period { period, preperiod, .. }) if heap >= self.table.len() as u64 => {
-                preperiod + (heap - preperiod) % period
+    fn single_heaps(&mut self, heaps: Run, empty_heaps: usize) -> Result<(), Stop> {
+        let mut wanted = self.found.wanted();
+        self.values.each_worth(heaps, self.target, self.budget, &mut |run| {
+            for heap in (run.first..=run.last).take(wanted) {
+                let mut option = all_empty(empty_heaps);
+                option.push(heap);
+                self.offer(option)?;
+                wanted -= 1;
             }
-            _ => heap,
-        };
-        self.table.get(index as usize).into()
+            Ok(if wanted == 0 { Break(()) } else { Continue(()) })
+        })
     }
 
-    /// After this many heaps in a row without a find, the period rules out any more.
-    fn patience(&self) -> u64 {
-        self.period.map_or(u64::MAX, |period| period.preperiod + period.period + 1)
-    }
-
-    fn single_heaps(&mut self, range: Range<u64>, matching: Option<&[(u32, u32)]>) -> Result<(), Stop> {
-        if let Some(matching) = matching {
-            let matching = &matching[matching.partition_point(|pair| u64::from(pair.1) < range.start)..];
-            let within = matching.iter().map(|pair| u64::from(pair.1)).take_while(|&heap| heap < range.end);
-            return within.take(self.finds.least.wanted()).try_for_each(|heap| self.finds.offer_heap(heap));
-        }
-        let (patience, mut latest, mut found) = (self.patience(), range.start, 0);
-        for heap in range {
-            if heap - latest > patience || found == self.finds.least.wanted() {
-                break;
-            }
-            self.finds.budget.spend(1)?;
-            if self.value(heap) == self.target {
-                (latest, found) = (heap, found + 1);
-                self.finds.offer_heap(heap)?;
-            }
+    fn splits(&mut self, rests: Run, counts: Counts) -> Result<(), Stop> {
+        let guide = self.guides.iter().find(|guide| guide.serves(counts, rests.last));
+        for rest in rests.first..=rests.last {
+            self.budget.spend(1)?;
+            let gap = counts.unequal.into();
+            let all = Remainder { rest, parts: counts.parts, least: 1, gap, xor: self.target, guide };
+            self.finish(&mut Heapful::new(), all)?;
         }
         Ok(())
     }
 
-    /// Offers each way to follow `start` with `count` more heaps that add up to `rest`, each at least `gap` above
-    /// the one before, and whose values xor to `target`. Gives whether there was one.
-    fn splits(&mut self, start: &mut Heapful, rest: u64, count: u64, gap: u64, target: u64) -> Result<bool, Stop> {
-        let least = start.last().map_or(1, |last| last + gap);
-        let (patience, mut latest, mut has_found) = (self.patience(), least, false);
-        for heap in least..=rest.saturating_sub(gap) / count {
+    /// Offers each way to finish a split, and gives whether there was one.
+    fn finish(&mut self, start: &mut Heapful, remainder: Remainder) -> Result<bool, Stop> {
+        let Remainder { rest, parts, least, gap, xor, guide } = remainder;
+        if let Some(guide) = guide
+            && !guide.allows(rest as usize, parts, least, xor, self.budget)?
+        {
+            return Ok(false);
+        }
+        let fewest = parts.first.max(2);
+        let after_gaps = rest.saturating_sub((gap * fewest).saturating_mul(fewest - 1) / 2);
+        let later_parts = Run::new(fewest - 1, parts.last - 1);
+        let patience = self.values.patience();
+        let mut latest = least;
+        let mut has_found = false;
+        for heap in least..after_gaps / fewest + 1 {
+            self.budget.spend(1)?;
             start.push(heap);
-            let is_done = heap - latest > patience || self.finds.is_past(start);
-            let others = target ^ self.value(heap);
-            self.finds.budget.spend(1)?;
-            let finds_one = match count {
-                _ if is_done => false,
-                2 if self.value(rest - heap) != others => false,
-                2 => self.finds.offer(start.iter().copied().chain([rest - heap]).collect()).map(|()| true)?,
-                _ => self.splits(start, rest - heap, count - 1, gap, others)?,
+            let is_done = heap - latest > patience || self.is_past(start);
+            let finds_one = match self.values.value(heap).filter(|_| !is_done) {
+                None => false,
+                Some(value) if later_parts.last == 1 => self.end_with(start, rest - heap, xor ^ value)?,
+                Some(value) => {
+                    let later = Remainder {
+                        rest: rest - heap,
+                        parts: later_parts,
+                        least: heap + gap,
+                        xor: xor ^ value,
+                        ..remainder
+                    };
+                    stack::with_room(|| self.finish(start, later))?
+                }
             };
             start.pop();
             if is_done {
                 break;
             }
             if finds_one {
-                (latest, has_found) = (heap, true);
+                latest = heap;
+                has_found = true;
             }
         }
-        Ok(has_found)
+        Ok(parts.first == 1 && self.end_with(start, rest, xor)? || has_found)
     }
+
+    #[inline]
+    fn end_with(&mut self, start: &Heapful, last: u64, value: u64) -> Result<bool, Stop> {
+        let has_the_value = self.values.value(last) == Some(value);
+        if has_the_value {
+            self.offer(start.iter().copied().chain([last]).collect())?;
+        }
+        Ok(has_the_value)
+    }
+
+    fn offer(&mut self, heaps: Heapful) -> Result<(), Stop> {
+        let steps = STEPS_PER_LISTED_OPTION + heaps.len() as u64;
+        self.found.offer(heaps);
+        self.budget.spend(steps)
+    }
+
+    /// Whether an option that starts with these heaps is too late in the order to be wanted.
+    #[inline]
+    fn is_past(&self, start: &[u64]) -> bool {
+        self.found.bar().is_some_and(|bar| start > &bar[..])
+    }
+}
+
+fn all_empty(count: usize) -> Heapful {
+    smallvec![0; count]
 }

@@ -4,7 +4,7 @@
 //! `p` before them. That gives the least preperiod for `p`.
 
 use crate::base::budget::{Budget, Stop};
-use crate::shape::{Analysis, Leaves, Shape};
+use crate::shape::HeapShape;
 
 /// Only as many match lengths are needed as the longest match has cells, which in a table without a period is few.
 const FIRST_KEPT: usize = 1 << 14;
@@ -21,6 +21,14 @@ pub struct Period {
     pub saltus: u64,
     /// Whether it holds for ever. If not, it was only seen in a table, and may fail just past its end.
     pub proven: bool,
+}
+
+impl Period {
+    /// The least heap of the periodic part that is whole periods below this one, which is in that part.
+    #[inline]
+    pub(super) fn first_like(self, heap: u64) -> u64 {
+        self.preperiod + (heap - self.preperiod) % self.period
+    }
 }
 
 /// The first thing that `accept` makes of a shift and its number of matching cells.
@@ -66,50 +74,53 @@ fn first_shift<T>(
 }
 
 /// Guy and Smith's theorem, for one game's rules.
+///
+/// The largest part of any option of a large heap lies past the preperiod by a period or more. Making that part a
+/// period smaller gives an option of the heap a period smaller, with the same value, and the other way round. Both
+/// heaps must be past the exceptions. Holes repeat like values, so the last of them lies before the preperiod.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Theorem {
+pub(super) struct Theorem {
     most_taken: u64,
     /// At least 1.
     most_left: u64,
+    exceptions_end: u64,
 }
 
 impl Theorem {
-    /// `None` unless the rules are finite, and the same for every heap.
-    pub(crate) fn of(analysis: &Analysis) -> Option<Self> {
-        let Shape::Heap(shape) = &analysis.shape else { return None };
-        let rules = shape.finite()?;
-        let mut theorem = Self { most_taken: 0, most_left: 1 };
-        for (leaves, last) in rules.takes.iter().filter_map(|take| Some((take.leaves, take.amounts.last()?))) {
-            let left = match leaves {
-                Leaves::Nothing | Leaves::One => 1,
-                Leaves::Two => 2,
-                Leaves::TwoUnequal => return None,
-                Leaves::Many(count) => count as u64,
-            };
-            theorem.most_left = theorem.most_left.max(left);
-            theorem.most_taken = theorem.most_taken.max(*last.end() as u64);
+    /// `None` unless the rules are finite, and the same for every heap past the exceptions.
+    pub(super) fn of(shape: &HeapShape) -> Option<Self> {
+        let mut theorem = Self { most_taken: 0, most_left: 1, exceptions_end: shape.exceptions_end() };
+        for take in &shape.lasting_rules()?.takes {
+            let counts = take.leaves.counts();
+            let amounts = take.amounts.last()?;
+            if counts.unequal || counts.parts.is_endless() || amounts.is_endless() {
+                return None;
+            }
+            theorem.most_left = theorem.most_left.max(counts.parts.last);
+            theorem.most_taken = theorem.most_taken.max(amounts.last);
         }
-        (rules.windows == 0).then_some(theorem)
+        Some(theorem)
     }
 
     /// How many heaps from 0 on a proof needs. The window starts at heap 1 or later, as an empty heap is no part of
     /// a split.
-    pub(crate) fn heaps_needed(self, period: u64, preperiod: u64) -> u64 {
-        (self.most_left * (preperiod.max(1) + period)).saturating_add(self.most_taken)
+    pub(super) fn heaps_needed(self, period: u64, preperiod: u64) -> u64 {
+        let for_options = self.most_left.saturating_mul(preperiod.max(1).saturating_add(period));
+        for_options.saturating_add(self.most_taken).max(self.exceptions_end.saturating_add(period))
     }
 
-    pub(crate) fn fewest_heaps(self) -> u64 {
+    pub(super) fn fewest_heaps(self) -> u64 {
         self.heaps_needed(1, 0)
     }
 
     /// A misère sum is not worth the xor of its parts, so there the theorem fails for splits.
-    pub(crate) fn holds_in_misere_play(self) -> bool {
+    pub(super) fn holds_in_misere_play(self) -> bool {
         self.most_left == 1
     }
 
     /// The least period, if the first `len` values prove one. Any proven period is a multiple of the least, which
     /// needs fewer heaps, so the first that passes is the least.
-    pub(crate) fn prove(
+    pub(super) fn prove(
         self,
         len: usize,
         value: impl Fn(usize) -> u64,
@@ -202,7 +213,7 @@ mod tests {
     #[test]
     fn long_matches_get_the_room_they_need() {
         let value = |n: usize| u64::from(n % 100_000 == 7);
-        let theorem = Theorem { most_taken: 150_000, most_left: 1 };
+        let theorem = Theorem { most_taken: 150_000, most_left: 1, exceptions_end: 0 };
         let found = theorem.prove(400_000, value, &Budget::default()).unwrap();
         assert_eq!(found, Some(Period { period: 100_000, preperiod: 0, saltus: 0, proven: true }));
     }

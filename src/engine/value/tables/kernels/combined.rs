@@ -4,14 +4,15 @@ use std::ops::Range;
 
 use super::amounts::{Amounts, lanes_among};
 use super::fixed_set::FixedSet;
-use super::pages::gaps;
+use super::holes::StandIn;
+use super::pages::{PAGE, gaps};
 use super::rules::{HeapRules, Leaves, Windows};
 use super::sliding::Sliding;
 use super::sparse::{Moves, Sparse};
-use super::splits::{Search, SplitAmounts, Wide};
-use super::storage::{Halt, Largest, Value, push};
+use super::splits::{Search, Split, SplitAmounts, Wide, for_each_xor};
+use super::storage::{Halt, Largest, Value, grow, push};
 use super::vector::{LANES, Vectors};
-use crate::base::budget::Budget;
+use crate::base::budget::{Budget, Stop};
 
 /// The fewest heaps in a stage. Amounts are read, and methods chosen, between stages.
 const SHORTEST_STAGE: usize = 64;
@@ -21,6 +22,10 @@ const LONGEST_STAGE: usize = 1 << 16;
 /// heaps, and a heap may be started again after a [`Halt`].
 #[derive(Debug)]
 pub(super) struct Kernels {
+    pub vectors: Vectors,
+    pub stand_in: Option<StandIn>,
+    /// The pages of further values that the next heap reaches. It is nearly always empty.
+    also_reached: Vec<u64>,
     /// The amounts that leave one heap.
     plain: Amounts,
     split_amounts: SplitAmounts,
@@ -35,8 +40,11 @@ pub(super) struct Kernels {
 }
 
 impl Kernels {
-    pub(super) fn new(vectors: Vectors) -> Self {
+    pub(super) fn new(vectors: Vectors, stand_in: Option<StandIn>) -> Self {
         Self {
+            vectors,
+            stand_in,
+            also_reached: Vec::new(),
             plain: Amounts::default(),
             split_amounts: SplitAmounts::default(),
             largest: Largest::default(),
@@ -44,30 +52,39 @@ impl Kernels {
             fixed_set: FixedSet::new(vectors),
             sliding: Sliding::default(),
             search: Search::new(vectors),
-            wide: Wide::default(),
+            wide: Wide::new(stand_in.map(|stand_in| stand_in.value)),
             sparse: Sparse::new(vectors),
         }
     }
 
+    /// `also_reached` are values that the first new heap reaches besides.
     pub(super) fn extend<V: Value>(
         &mut self,
         values: &mut Vec<V>,
         end: usize,
         rules: &HeapRules,
         windows: &mut Windows,
+        also_reached: &[u32],
         budget: &Budget,
     ) -> Result<(), Halt> {
         if values.is_empty() && end > 0 {
             push(values, 0)?;
         }
+        self.also_reached.clear();
+        for &value in also_reached {
+            grow(&mut self.also_reached, value as usize / PAGE + 1, 0, budget)?;
+            self.also_reached[value as usize / PAGE] |= 1 << (value as usize % PAGE);
+        }
         while values.len() < end {
             budget.check()?;
             let stage = (values.len() / 8).clamp(SHORTEST_STAGE, LONGEST_STAGE).min(end - values.len());
-            let stage_end = values.len() + stage;
-            budget.reserve(values, stage)?;
-            self.plain.read(rules.amounts(Leaves::One), stage_end, budget)?;
-            self.split_amounts.read(rules, stage_end, budget)?;
-            self.run_stage(values, stage_end, rules, windows, budget)?;
+            let stage = values.len()..values.len() + stage;
+            budget.reserve(values, stage.len())?;
+            self.plain.read(rules.amounts(Leaves::One), stage.end, budget)?;
+            self.split_amounts.read(rules, stage.end, budget)?;
+            let outcome = self.run_stage(values, stage.end, rules, windows, budget);
+            self.stand_in.map_or(Ok(()), |stand_in| stand_in.require_above(values, stage.start))?;
+            outcome?;
             budget.advance_to(values.len() as u64);
         }
         Ok(())
@@ -88,8 +105,10 @@ impl Kernels {
         budget: &Budget,
     ) -> Result<(), Halt> {
         let clearing = rules.amounts(Leaves::Nothing);
-        let only_singles = rules.windows == 0 && self.plain.runs.is_empty() && !self.split_amounts.has_wide();
         let narrow = self.split_amounts.narrow();
+        let is_usual = self.also_reached.is_empty() && !self.holes_may_cancel(values.len()..end);
+        let only_singles =
+            is_usual && rules.windows == 0 && self.plain.runs.is_empty() && !self.split_amounts.has_wide();
         let only_fixed_set = only_singles && narrow.is_empty();
         if only_singles && !only_fixed_set {
             let moves = Moves { clearing, plain: &self.plain.singles, splits: narrow };
@@ -108,8 +127,35 @@ impl Kernels {
                     self.slide(values, rules.windows, windows, budget)?;
                     let value = self.next_value(values, budget)?;
                     push(values, value)?;
+                    self.also_reached.clear();
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// Whether a narrow split of one of these heaps may leave two holes, whose stand-ins would xor to 0.
+    #[inline]
+    fn holes_may_cancel(&self, heaps: Range<usize>) -> bool {
+        self.stand_in.is_some_and(|StandIn { first_hole, last_hole, .. }| {
+            let may_cancel = |split: &Split| {
+                split.amount + 2 * first_hole < heaps.end && heaps.start <= split.amount + 2 * last_hole
+            };
+            self.split_amounts.narrow().iter().any(may_cancel)
+        })
+    }
+
+    /// Goes through all the narrow splits of the next heap, in place of the search.
+    #[cold]
+    fn mark_narrow_splits<V: Value>(&mut self, values: &[V], budget: &Budget) -> Result<(), Stop> {
+        grow(&mut self.also_reached, self.largest.ceiling(values).div_ceil(PAGE), 0, budget)?;
+        let hole = self.stand_in.map(|stand_in| stand_in.value);
+        for split in self.split_amounts.narrow() {
+            let rest = values.len().saturating_sub(split.amount);
+            budget.spend(1 + rest as u64 / 8)?;
+            for_each_xor(values, rest, split.unequal, hole, |value| {
+                self.also_reached[value / PAGE] |= 1 << (value % PAGE)
+            });
         }
         Ok(())
     }
@@ -134,13 +180,18 @@ impl Kernels {
 
     /// The value of the next heap: the least that the cheap kernels leave open and the search cannot reach either.
     fn next_value<V: Value>(&mut self, values: &[V], budget: &Budget) -> Result<usize, Halt> {
-        let (narrow, has_wide) = (self.split_amounts.narrow(), self.split_amounts.has_wide());
+        let needs_marks = self.holes_may_cancel(values.len()..values.len() + 1);
+        if needs_marks {
+            self.mark_narrow_splits(values, budget)?;
+        }
+        let narrow = if needs_marks { &[] } else { self.split_amounts.narrow() };
+        let has_wide = self.split_amounts.has_wide();
         if has_wide {
             self.wide.catch_up(values, self.largest.ceiling(values), &self.split_amounts, budget)?;
         }
         let mut read = |from| {
             let (page, mut bits) = self.sliding.first_open_page(from);
-            bits |= self.fixed_set.page(values, page);
+            bits |= self.fixed_set.page(values, page) | self.also_reached.get(page).unwrap_or(&0);
             if has_wide && bits != u64::MAX {
                 bits |= self.wide.page(&self.split_amounts, values.len(), page);
             }

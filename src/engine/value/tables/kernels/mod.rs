@@ -9,6 +9,7 @@
 //! | Take one of a few amounts and split in two | `splits::search`, or `sparse` where the values allow it |
 //! | Take one of many amounts and split, or split in three or more | `splits::wide` |
 //!
+//! `holes` says how they get past heaps that no move may leave.
 //! [`fill_grid`] serves games that move along lines of a grid.
 //!
 //! Sets of values are read a *page* at a time: a `u64` with one bit for each of 64 consecutive values. The vector
@@ -18,6 +19,7 @@ mod amounts;
 mod combined;
 mod fixed_set;
 mod grid;
+mod holes;
 mod pages;
 mod probed;
 mod rules;
@@ -32,4 +34,5 @@ mod vector;
 
 pub(crate) use grid::fill_grid;
 pub(crate) use rules::method_name;
+pub(crate) use splits::SplitGuide;
 pub(crate) use table::HeapTable;

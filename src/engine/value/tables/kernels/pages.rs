@@ -55,3 +55,15 @@ pub(super) fn gaps(mut read: impl FnMut(usize) -> (usize, u64)) -> impl Iterator
         Some(value)
     })
 }
+
+/// Xors every value on a page with `low`, which is less than 64: each bit of it swaps neighbouring runs of bits.
+#[inline]
+pub(super) fn xor_each(mut bits: u64, low: usize) -> u64 {
+    for run in [1, 2, 4, 8, 16, 32] {
+        let lower_runs = u64::MAX / ((1 << run) + 1);
+        if low & run != 0 {
+            bits = (bits & lower_runs) << run | (bits >> run) & lower_runs;
+        }
+    }
+    bits
+}

@@ -22,6 +22,8 @@ pub(super) enum Halt {
     TooNarrow,
     /// The next heap's windows are not known.
     NoWindows,
+    /// The next value is not below the one that stands in for holes.
+    StandInTooLow,
 }
 
 impl From<Stop> for Halt {

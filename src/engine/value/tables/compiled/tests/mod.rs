@@ -35,7 +35,7 @@ fn move_to(steps: Vec<Step>, coordinates: Vec<Term>) -> FlatRule {
 }
 
 fn game(coordinates: usize, rules: Vec<FlatRule>) -> FlatGame {
-    FlatGame { coordinates, variables: 64, exists: None, wins: None, rules, needs_host: false }
+    FlatGame { coordinates, variables: 64, exists: None, wins: None, rules, needs_host: false, keeps_repeats: true }
 }
 
 fn filled(game: &FlatGame, corner: &[i64], jobs: usize) -> Grid {

@@ -109,6 +109,7 @@ impl<'a> Naive<'a> {
     fn options(&mut self, target: &Target, variables: &Variables) -> Option<Vec<Vec<Part>>> {
         match target {
             Target::Sum(pieces) => Some(vec![self.parts(pieces, variables)?]),
+            Target::ManyHeaps { .. } => unreachable!("such rules are never compiled"),
             Target::Heaps { total, count, sizes } => {
                 let total = self.term(total, variables)?;
                 self.within_reach(total <= 20)?;

@@ -245,6 +245,14 @@ impl Random {
         let exists = self.one_in(3).then(|| self.condition(1));
         let wins = self.one_in(5).then(|| self.condition(1));
         let rules = self.several(1, 3, |random| random.scoped(Self::rule));
-        FlatGame { coordinates: self.coordinates, variables: 64, exists, wins, rules, needs_host: self.needs_host }
+        FlatGame {
+            coordinates: self.coordinates,
+            variables: 64,
+            exists,
+            wins,
+            rules,
+            needs_host: self.needs_host,
+            keeps_repeats: true,
+        }
     }
 }

@@ -9,10 +9,9 @@ mod blocks;
 mod census;
 mod coding;
 
-use std::ops::RangeInclusive;
-
 use self::blocks::Blocks;
 use self::census::Census;
+use super::rules::Run;
 use super::splits::{Search, Split};
 use super::storage::{Halt, Value};
 use super::vector::Vectors;
@@ -25,7 +24,7 @@ const FIRST_REVIEW: usize = 256;
 #[derive(Debug)]
 pub(super) struct Moves<'a> {
     /// The amounts that leave nothing.
-    pub clearing: &'a [RangeInclusive<usize>],
+    pub clearing: &'a [Run],
     /// The amounts that leave one heap.
     pub plain: &'a [usize],
     pub splits: &'a [Split],

@@ -3,11 +3,14 @@
 //! A few amounts that leave two heaps are *narrow*: [`Search`] looks through their splits for just the values that
 //! matter. All others are *wide*: [`Wide`] works out the values of each rest once, for every amount to share.
 
+mod guide;
 mod rest_sets;
 mod search;
+mod unequal;
 mod wide;
 mod witnesses;
 
+pub(crate) use guide::SplitGuide;
 pub(super) use search::Search;
 pub(super) use wide::Wide;
 pub(super) use witnesses::witnesses;
@@ -89,13 +92,23 @@ fn largest_small_part(rest: usize, unequal: bool) -> usize {
     rest.saturating_sub(usize::from(unequal)) / 2
 }
 
-/// Calls `visit` with the value of every split of `rest` in two.
+/// Calls `visit` with the value of every split of `rest` in two, neither of which has the value that marks a hole.
 #[inline]
-fn for_each_xor<V: Value>(values: &[V], rest: usize, unequal: bool, mut visit: impl FnMut(usize)) {
+pub(super) fn for_each_xor<V: Value>(
+    values: &[V],
+    rest: usize,
+    unequal: bool,
+    hole: Option<usize>,
+    mut visit: impl FnMut(usize),
+) {
     let parts = largest_small_part(rest, unequal);
-    if parts > 0 {
-        for (small, large) in values[1..=parts].iter().zip(values[rest - parts..rest].iter().rev()) {
-            visit(small.index() ^ large.index());
-        }
+    if parts == 0 {
+        return;
+    }
+    let pairs = values[1..=parts].iter().zip(values[rest - parts..rest].iter().rev());
+    let pairs = pairs.map(|(small, large)| (small.index(), large.index()));
+    match hole {
+        None => pairs.for_each(|(small, large)| visit(small ^ large)),
+        Some(hole) => pairs.filter(|&(a, b)| a != hole && b != hole).for_each(|(small, large)| visit(small ^ large)),
     }
 }

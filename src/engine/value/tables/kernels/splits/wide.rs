@@ -11,8 +11,10 @@ use super::rest_sets::RestSets;
 use super::{SplitAmounts, for_each_xor};
 use crate::base::budget::{Budget, Stop};
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(in super::super) struct Wide {
+    /// The value that stands in for a hole.
+    hole: Option<usize>,
     sets: RestSets,
     /// For each kind of split, one for each of its runs.
     runs: Vec<Vec<LatestRests>>,
@@ -26,6 +28,10 @@ struct LatestRests {
 }
 
 impl Wide {
+    pub fn new(hole: Option<usize>) -> Self {
+        Self { hole, sets: RestSets::new(hole), runs: Vec::new() }
+    }
+
     /// Gets ready for the next heap. `ceiling` is a power of two above every value.
     pub fn catch_up<V: Value>(
         &mut self,
@@ -42,19 +48,23 @@ impl Wide {
             if stored {
                 self.sets.catch_up(values, ceiling, leaves, budget)?;
             }
+            if !singles.is_empty() || !runs.is_empty() {
+                budget.spend((singles.len() / 4 + runs.len() * ceiling / 16) as u64)?;
+            }
             latest_rests.resize_with(runs.len(), LatestRests::default);
             for (run, latest) in runs.iter().zip(latest_rests) {
                 grow(&mut latest.by_value, ceiling.max(PAGE), 0, budget)?;
                 let by_value = &mut latest.by_value[..];
                 let first_rest = latest.next_rest.max(heap.saturating_sub(*run.end()));
                 for rest in first_rest..=heap.saturating_sub(*run.start()) {
-                    budget.spend(if stored { ceiling } else { rest } as u64)?;
+                    budget.spend(1 + if stored { ceiling } else { rest } as u64 / 16)?;
                     if stored {
                         for (page, by_value) in by_value.chunks_mut(PAGE).enumerate() {
                             ones(self.sets.page(leaves, rest, page)).for_each(|place| by_value[place] = rest);
                         }
                     } else {
-                        for_each_xor(values, rest, leaves == Leaves::TwoUnequal, |value| by_value[value] = rest);
+                        let unequal = leaves == Leaves::TwoUnequal;
+                        for_each_xor(values, rest, unequal, self.hole, |value| by_value[value] = rest);
                     }
                     latest.next_rest = rest + 1;
                 }

@@ -2,5 +2,5 @@
 
 mod game;
 mod grids;
-mod heaps;
+mod one_heap;
 mod vectors;

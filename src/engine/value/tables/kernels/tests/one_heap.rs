@@ -6,9 +6,9 @@ use std::time::Duration;
 use fastrand::Rng;
 
 use super::super::{HeapTable, method_name};
-use super::game::{Game, WINDOWS, contents};
+use super::game::{Game, WINDOWS, contents, many};
 use crate::base::budget::{Budget, Limits};
-use crate::shape::{HeapRules, Leaves, Take};
+use crate::shape::{HeapRules, Leaves, Run, Take};
 
 fn random_amounts(rng: &mut Rng, end: usize) -> Vec<usize> {
     let (first, sparseness) = (rng.usize(..40), rng.usize(2..40));
@@ -54,10 +54,63 @@ fn splits_in_two_with_any_other_moves() {
 
 #[test]
 fn splits_in_many() {
-    check_random_games(3, 25, &[Leaves::Nothing, Leaves::One, Leaves::Two, Leaves::Many(3)], 130);
-    check_random_games(4, 25, &[Leaves::One, Leaves::TwoUnequal, Leaves::Many(4), Leaves::Many(5)], 50);
-    check_random_games(5, 10, &[Leaves::One, Leaves::Many(16)], 40);
+    check_random_games(3, 25, &[Leaves::Nothing, Leaves::One, Leaves::Two, many(3, 3, false)], 130);
+    check_random_games(4, 25, &[Leaves::One, Leaves::TwoUnequal, many(4, 4, false), many(5, 5, false)], 50);
+    check_random_games(5, 10, &[Leaves::One, many(16, 16, false)], 40);
     Game::octal(&[0, 15, 9, 11]).check(400, &mut Rng::with_seed(6));
+}
+
+fn random_counts(rng: &mut Rng) -> Leaves {
+    let fewest = rng.u64(3..7);
+    many(fewest, [fewest, fewest + rng.u64(1..20), Run::ENDLESS][rng.usize(..3)], rng.bool())
+}
+
+/// Adds a few holes, and a few heaps with an option of their own.
+fn with_exceptions(mut game: Game, rng: &mut Rng, end: usize) -> Game {
+    for _ in 0..rng.usize(1..4) {
+        let below = [4, 12, end / 2][rng.usize(..3)];
+        let first = rng.usize(1..below);
+        game.holes.extend(first..=first + rng.usize(..3));
+        game.extras.insert(rng.usize(1..end), rng.u32(..4));
+    }
+    game
+}
+
+#[test]
+fn splits_in_any_number() {
+    let rng = &mut Rng::with_seed(15);
+    for round in 0..60 {
+        let kinds = [Leaves::One, Leaves::Two, random_counts(rng)];
+        let game = random_game(rng, &kinds, 28);
+        if round % 2 == 0 { game } else { with_exceptions(game, rng, 28) }.check(28, rng);
+    }
+}
+
+#[test]
+fn many_parts_are_right_for_values_of_any_size() {
+    let rng = &mut Rng::with_seed(16);
+    for _ in 0..30 {
+        let counts = random_counts(rng);
+        let end = if counts.counts().unequal { 80 } else { 40 };
+        let mut game = Game::default().with(counts, [0, 1, 2]);
+        game.prefix = [0].into_iter().chain((1..end - 10).map(|_| rng.u32(..256))).collect();
+        game.check(end, rng);
+    }
+}
+
+#[test]
+fn holes_are_no_options() {
+    let rng = &mut Rng::with_seed(17);
+    let kinds = [Leaves::Nothing, Leaves::One, Leaves::Two, Leaves::TwoUnequal, many(3, 3, false)];
+    for (kinds, end, count) in [(&kinds[..2], 1200, 50), (&kinds[..4], 300, 60), (&kinds[..], 90, 20)] {
+        for _ in 0..count {
+            with_exceptions(random_game(rng, kinds, end), rng, end).check(end, rng);
+        }
+    }
+    for _ in 0..40 {
+        let digits: Vec<usize> = [0].into_iter().chain((0..3).map(|_| rng.usize(..8))).collect();
+        with_exceptions(Game::octal(&digits), rng, 2000).check(2000, rng);
+    }
 }
 
 #[test]
@@ -147,7 +200,8 @@ fn sets_are_right_for_values_of_any_size() {
 #[test]
 fn laskers_nim_has_its_closed_form() {
     let mut game = Game::default().with(Leaves::Two, [0]);
-    game.takes.extend([Leaves::Nothing, Leaves::One].map(|leaves| Take { leaves, amounts: vec![1..=usize::MAX / 2] }));
+    game.takes
+        .extend([Leaves::Nothing, Leaves::One].map(|leaves| Take { leaves, amounts: vec![Run::new(1, Run::ENDLESS)] }));
     let mut table = HeapTable::new();
     game.extend(&mut table, 10_000, &game.rules(), &Budget::default()).unwrap();
     assert!((1..10_000).all(|heap| table.get(heap) as usize == [heap - 1, heap, heap, heap + 1][heap % 4]));
@@ -172,7 +226,7 @@ fn a_refused_window_ends_the_table() {
             ranges[0] = 0..heap;
             heap < refused
         };
-        table.extend(100, &rules, &mut windows, &Budget::default()).unwrap();
+        table.extend(100, &rules, &mut windows, &[], &Budget::default()).unwrap();
         assert!(contents(&table).into_iter().eq(0..refused as u32));
     }
 }

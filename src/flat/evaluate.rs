@@ -191,7 +191,9 @@ impl Evaluator {
     pub(crate) fn members(&mut self, source: &Source) -> Option<Members> {
         let listed = match source {
             Source::Range { first, last, step } => {
-                let (first, last, step) = (self.term(first)?, self.term(last)?, self.term(step)?);
+                let first = self.term(first)?;
+                let last = self.term(last)?;
+                let step = self.term(step)?;
                 return (step >= 1).then(|| Members::Range(Progression::through(first, last, step)));
             }
             Source::UpTo(sequence, bound) => return Some(Members::UpTo(*sequence, self.term(bound)?)),
@@ -200,7 +202,8 @@ impl Evaluator {
             Source::Digits(number, base) => numbers::digits(self.term(number)?, self.term(base)?).ok()?,
             Source::PrimeFactors(number) => numbers::prime_factors(self.term(number)?).ok()?,
             Source::Divisors(number) => {
-                let (number, mut divisors) = (self.term(number)?, Vec::new());
+                let number = self.term(number)?;
+                let mut divisors = Vec::new();
                 self.sieve.divisors(number, &mut divisors).ok()?;
                 divisors.sort_unstable();
                 divisors

@@ -87,7 +87,8 @@ fn add_region(mut region: Region, dimensions: usize, grid: &mut GridRules) -> Op
         return None;
     }
     // From here on the coordinates are those of the target, which may be anything from 0 up.
-    let (losses, mut constraints) = (region.results, region.constraints);
+    let losses = region.results;
+    let mut constraints = region.constraints;
     for constraint in &mut constraints {
         *constraint = (0..dimensions)
             .try_fold(constraint.clone(), |sum, axis| sum.plus(constraint.coefficient(axis), &losses[axis]))?;

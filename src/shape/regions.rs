@@ -180,7 +180,8 @@ impl Reader<'_> {
             _ if self.is_constant(term) => Some(always(self.evaluator.term(term)? != 0)),
             Term::Compare(comparison, left, right) => self.form(left)?.compared(*comparison, &self.form(right)?),
             Term::If(condition, then, otherwise) => {
-                let (holds, then) = (self.condition(condition)?, self.condition(then)?);
+                let holds = self.condition(condition)?;
+                let then = self.condition(then)?;
                 let is_or = then.iter().any(Vec::is_empty);
                 let otherwise = self.condition(otherwise)?;
                 let fails = if is_or || otherwise.is_empty() {

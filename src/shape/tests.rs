@@ -46,7 +46,8 @@ struct Lister<'a> {
 
 impl Lister<'_> {
     fn options(&self, evaluator: &mut Evaluator) -> Option<Options> {
-        let (flat, mut sums) = (self.analysis.flat.as_ref().unwrap(), Vec::new());
+        let flat = self.analysis.flat.as_ref().unwrap();
+        let mut sums = Vec::new();
         if flat.wins.as_ref().map_or(Some(0), |wins| evaluator.term(wins))? != 0 {
             return Some(Options::new());
         }

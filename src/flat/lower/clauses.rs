@@ -143,7 +143,8 @@ impl<'a> Flattener<'a> {
                 return as_loop;
             }
         }
-        let (items, outer) = (Item::Known(list).elements()?, self.unrolled);
+        let items = Item::Known(list).elements()?;
+        let outer = self.unrolled;
         self.unrolled = outer.saturating_mul(items.len().max(1));
         let branches = self.for_each(items, |this, item| this.bound(pattern, item, body));
         self.unrolled = outer;

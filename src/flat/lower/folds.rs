@@ -28,7 +28,8 @@ impl Flattener<'_> {
             Written::Any => (Fold::Any, Walk::UntilDecided),
             Written::All => (Fold::All, Walk::UntilDecided),
         };
-        let (members, is_truth) = (self.streamed_members(list, walk)?, walk == Walk::UntilDecided);
+        let members = self.streamed_members(list, walk)?;
+        let is_truth = walk == Walk::UntilDecided;
         if matches!(written, Written::Len | Written::Min | Written::Max)
             && !matches!(list.kind, ExprKind::Comprehension(..))
         {

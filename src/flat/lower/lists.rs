@@ -157,7 +157,8 @@ impl Flattener<'_> {
     }
 
     fn members_up_to(&mut self, list: &Expr, bound: &Expr) -> Branches<Item> {
-        let (list, bound) = (self.constant(list)?.ok_or(NOT_NUMBERS)?, self.number(bound)?);
+        let list = self.constant(list)?.ok_or(NOT_NUMBERS)?;
+        let bound = self.number(bound)?;
         match &list {
             Value::Sequence(sequence) => self.members_from(up_to(**sequence, bound)),
             Value::Range(range) if let Some(last) = range.last() => self.members_from(Source::Range {
@@ -167,7 +168,8 @@ impl Flattener<'_> {
             }),
             _ => {
                 let mut steps = Vec::new();
-                let (bound, member) = (self.named(bound, &mut steps), self.fresh_variable());
+                let bound = self.named(bound, &mut steps);
+                let member = self.fresh_variable();
                 steps.push(Step::For(member, Source::List(numbers(&list)?.into())));
                 steps.push(Step::If(Term::Var(member).compare(Comparison::Le, bound)));
                 only(steps, Item::Number(Term::Var(member)))

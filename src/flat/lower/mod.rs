@@ -151,7 +151,9 @@ impl Flattener<'_> {
 
     /// Runs something that has a fallback. If it fails, it leaves no need for a host behind.
     fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Flat<T>) -> Flat<T> {
-        let (outside, others, variables) = (self.outside.len(), self.others.len(), self.variables);
+        let outside = self.outside.len();
+        let others = self.others.len();
+        let variables = self.variables;
         work(self).inspect_err(|_| {
             self.outside.truncate(outside);
             self.others.truncate(others);

@@ -86,7 +86,8 @@ impl Flattener<'_> {
     }
 
     fn copies(&mut self, times: &Expr, position: &Expr) -> Flat<Vec<Piece>> {
-        let (mut pieces, times) = (self.pieces(position)?, self.number(times)?);
+        let mut pieces = self.pieces(position)?;
+        let times = self.number(times)?;
         self.spend(pieces.len() * times.size())?;
         for piece in &mut pieces {
             let Piece::Part { copies: copies @ Term::Const(1), .. } = piece else { return Err(NOT_NUMBERS) };

@@ -112,8 +112,8 @@ impl Flattener<'_> {
             Term::Const(0) => self.choice(later, otherwise),
             Term::Const(_) => self.scalar(result),
             condition => {
-                let ((then, is_truth), (other, other_is_truth)) =
-                    (self.scalar(result)?, self.choice(later, otherwise)?);
+                let (then, is_truth) = self.scalar(result)?;
+                let (other, other_is_truth) = self.choice(later, otherwise)?;
                 if is_truth == other_is_truth {
                     Ok((condition.choose(then, other), is_truth))
                 } else {
@@ -170,7 +170,8 @@ impl Flattener<'_> {
     }
 
     fn element(&mut self, list: &Expr, index: &Expr) -> Flat<Scalar> {
-        let (mut steps, index) = (Vec::new(), self.number(index)?);
+        let mut steps = Vec::new();
+        let index = self.number(index)?;
         let (term, is_truth) = match (self.item(list, &mut steps)?, index) {
             (Item::List(items), Term::Const(index)) => {
                 let place = crate::base::numbers::place(index, items.len() as u128).map(|place| place as usize);

@@ -29,7 +29,8 @@ fn counts_in(counts: &Value, most: i64) -> Flat<Vec<i64>> {
 pub(super) fn narrow(branch: Branch<Item>, least: i64, most: &Term) -> Flat<Branch<Term>> {
     let Branch { mut steps, end } = branch;
     let Some(member) = end.as_ref().map(Item::number).transpose()? else { return Ok(Branch { steps, end: None }) };
-    let (mut is_above, mut is_below) = (false, false);
+    let mut is_above = false;
+    let mut is_below = false;
     match steps.last_mut() {
         Some(Step::For(variable, source)) if member == Term::Var(*variable) => match source {
             Source::Range { first, last, step } => {

@@ -43,7 +43,8 @@ fn first_shift<T>(
     'with_more_kept: loop {
         let mut matches = vec![len];
         // The match that has reached furthest back: its shift, and where it ends.
-        let (mut furthest_shift, mut furthest_end) = (0, 0);
+        let mut furthest_shift = 0;
+        let mut furthest_end = 0;
         for shift in 1..=last_shift {
             let mut matched = 0;
             if shift < furthest_end {
@@ -128,7 +129,8 @@ impl Theorem {
     ) -> Result<Option<Period>, Stop> {
         let last_shift = ((len as u64).saturating_sub(self.most_taken) / self.most_left) as usize;
         let accept = |shift: usize, matched: usize| {
-            let (period, preperiod) = (shift as u64, (len - shift - matched) as u64);
+            let period = shift as u64;
+            let preperiod = (len - shift - matched) as u64;
             let is_proven = self.heaps_needed(period, preperiod) <= len as u64;
             is_proven.then_some(Period { period, preperiod, saltus: 0, proven: true })
         };
@@ -150,7 +152,8 @@ pub(crate) fn seen_period(
     let last_number = (0..len).rfind(|&index| cell(index) >= 0);
     let accept = |shift: usize, matched: usize| {
         // The cells from `first` on repeat those a shift before them.
-        let (mut first, mut saltus) = (len - matched, 0);
+        let mut first = len - matched;
+        let mut saltus = 0;
         if let Some(last) = last_number.filter(|&last| last >= shift && cell(last - shift) >= 0) {
             saltus = cell(last) - cell(last - shift);
             if saltus < 0 {
@@ -195,7 +198,9 @@ mod tests {
     fn seen_periods_follow_the_definition() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..20_000 {
-            let (period, start, saltus) = (random.usize(1..7), random.usize(0..14), random.i64(-1..3));
+            let period = random.usize(1..7);
+            let start = random.usize(0..14);
+            let saltus = random.i64(-1..3);
             let mut cells: Vec<i64> = Vec::new();
             for n in 0..random.usize(0..40) {
                 cells.push(match n.checked_sub(period).filter(|&earlier| earlier >= start && random.u8(..60) > 0) {

@@ -117,7 +117,8 @@ impl Kernels {
             self.sparse.release();
         }
         while values.len() < end {
-            let (start, largest) = (values.len(), self.largest.of(values));
+            let start = values.len();
+            let largest = self.largest.of(values);
             self.fixed_set.begin_block(values, largest, &self.plain.singles, lanes_among(clearing, start), budget)?;
             let block = start..end.min(start + LANES);
             if only_fixed_set {

@@ -72,7 +72,6 @@ impl FixedSet {
     ) -> Result<(), Stop> {
         budget.spend((LANES + self.far.len()) as u64)?;
         (self.start, self.value_bound, self.clearing) = (values.len(), largest_value + 1, clearing);
-        let budget = budget;
         self.admit(amounts, budget)?;
         if self.far.is_empty() {
             return Ok(());

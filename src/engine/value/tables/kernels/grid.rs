@@ -138,7 +138,8 @@ impl Lines<'_> {
     /// Adds the cell's value, and turns to the line of the next cell.
     #[inline]
     fn leave(&mut self, value: usize, pages: usize) {
-        let (words, extent) = (&mut self.words[self.turn * pages..][..pages], &mut self.extents[self.turn]);
+        let words = &mut self.words[self.turn * pages..][..pages];
+        let extent = &mut self.extents[self.turn];
         let page = value / PAGE;
         words[page] |= 1 << (value % PAGE);
         (extent.first_used, extent.end_used) = (extent.first_used.min(page), extent.end_used.max(page + 1));

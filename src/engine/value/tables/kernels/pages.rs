@@ -44,7 +44,8 @@ pub(super) fn mex(mut read: impl FnMut(usize) -> u64) -> usize {
 /// or a later one if those before it are full.
 #[inline]
 pub(super) fn gaps(mut read: impl FnMut(usize) -> (usize, u64)) -> impl Iterator<Item = usize> {
-    let (mut next_page, mut missing) = (0, 0_u64);
+    let mut next_page = 0;
+    let mut missing = 0_u64;
     std::iter::from_fn(move || {
         while missing == 0 {
             let (page, bits) = read(next_page);

@@ -34,7 +34,8 @@ impl Coding {
     }
 
     pub(super) fn value(self, key: usize, heap: usize) -> usize {
-        let (code, below) = (key % COMMON, self.bits_below_dropped());
+        let code = key % COMMON;
+        let below = self.bits_below_dropped();
         let others = (code & !below) << 1 | (code & below);
         others | ((self.parity(others) ^ self.turn(heap) ^ (key / COMMON)) * (below + 1))
     }

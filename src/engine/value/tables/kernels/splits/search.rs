@@ -166,8 +166,11 @@ impl Sweep {
                 too_large.is_none()
             })
             .fuse();
-        let (mut slots, mut stretches) = (Slots::new(ceiling), self.round.iter().cycle());
-        let (mut ahead, mut tried, mut step) = (Stretch { rest: 0, small_parts: 0..0 }, 0, SHORTEST_STEP);
+        let mut slots = Slots::new(ceiling);
+        let mut stretches = self.round.iter().cycle();
+        let mut ahead = Stretch { rest: 0, small_parts: 0..0 };
+        let mut tried = 0;
+        let mut step = SHORTEST_STEP;
         let unreached = loop {
             slots.refill(&mut wanted, tried + round_length);
             let Some((least, deadline)) = slots.least() else { break too_large };

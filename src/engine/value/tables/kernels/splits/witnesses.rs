@@ -84,7 +84,8 @@ fn proven_witnesses<V: Value>(values: &[V], ceiling: usize, splits: &[Split], co
     let mut ranked: Vec<u64> = scored.map(|(score, place)| u64::from(!score) << 32 | u64::from(place)).collect();
     keep_least(&mut ranked, count);
     let witness = |rank: u64| {
-        let (split, part) = (splits[rank as u32 as usize / parts], rank as u32 as usize % parts + 1);
+        let split = splits[rank as u32 as usize / parts];
+        let part = rank as u32 as usize % parts + 1;
         Some(Witness { value: values[part].into(), offset: u32::try_from(part + split.amount).ok()? })
     };
     ranked.into_iter().filter_map(witness).collect()

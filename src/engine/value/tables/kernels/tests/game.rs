@@ -142,7 +142,9 @@ impl Game {
                 }
                 table
             };
-            let (mut table, mut resume_at, clipped) = (start(&self.prefix), rng.usize(..2 * end), rng.bool());
+            let mut table = start(&self.prefix);
+            let mut resume_at = rng.usize(..2 * end);
+            let clipped = rng.bool();
             while table.len() < end {
                 if table.len() >= resume_at {
                     (table, resume_at) = (start(&contents(&table)), usize::MAX);

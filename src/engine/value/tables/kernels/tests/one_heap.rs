@@ -11,7 +11,8 @@ use crate::base::budget::{Budget, Limits};
 use crate::shape::{HeapRules, Leaves, Run, Take};
 
 fn random_amounts(rng: &mut Rng, end: usize) -> Vec<usize> {
-    let (first, sparseness) = (rng.usize(..40), rng.usize(2..40));
+    let first = rng.usize(..40);
+    let sparseness = rng.usize(2..40);
     match rng.usize(..7) {
         0 | 1 => (0..rng.usize(1..5)).map(|_| rng.usize(..8)).collect(),
         2 => (0..rng.usize(1..30)).map(|_| rng.usize(..end)).collect(),
@@ -154,7 +155,8 @@ fn the_sparse_kernel_takes_on_late_amounts() {
 
 /// A table of values below `ceiling` in which only the first `rare` heaps are rare.
 fn sparse_prefix(rng: &mut Rng, len: usize, rare: usize, ceiling: u32) -> Vec<u32> {
-    let (mask, alternates) = (rng.u32(1..ceiling), rng.bool());
+    let mask = rng.u32(1..ceiling);
+    let alternates = rng.bool();
     let draw = |heap: usize| {
         let is_common = |value: &u32| ((value & mask).count_ones() % 2 == 1) != (alternates && heap % 2 == 1);
         std::iter::repeat_with(|| rng.u32(..ceiling)).find(|value| is_common(value) == (heap > rare)).unwrap()
@@ -220,7 +222,8 @@ fn values_outgrow_eight_and_sixteen_bits() {
 
 #[test]
 fn a_refused_window_ends_the_table() {
-    let (mut table, rules) = (HeapTable::new(), HeapRules { takes: Vec::new(), windows: 1 });
+    let mut table = HeapTable::new();
+    let rules = HeapRules { takes: Vec::new(), windows: 1 };
     for refused in [40, 77] {
         let mut windows = |heap: usize, ranges: &mut [Range<usize>]| {
             ranges[0] = 0..heap;
@@ -237,7 +240,8 @@ fn work_goes_on_after_a_stop() {
     for (game, end) in
         [(Game::octal(&[0, 1, 6]), 6000), (Game::subtraction((1..4000).step_by(3)), 4000), (in_many_runs, 900)]
     {
-        let (mut table, mut timeout) = (HeapTable::new(), Duration::ZERO);
+        let mut table = HeapTable::new();
+        let mut timeout = Duration::ZERO;
         while game
             .extend(
                 &mut table,

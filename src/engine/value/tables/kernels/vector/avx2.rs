@@ -82,12 +82,14 @@ fn lookup_table(bytes: &[u8; 16]) -> __m256i {
 
 #[target_feature(enable = "avx2")]
 fn reach<const GROUPS: usize, L: Look>(table: &KeyTable, base: usize, probes: &[L], first_group: u8) -> Rows {
-    let (low_bit, high_bit) = (lookup_table(&LOW_BIT), lookup_table(&HIGH_BIT));
+    let low_bit = lookup_table(&LOW_BIT);
+    let high_bit = lookup_table(&HIGH_BIT);
     let last_block = table.groups.len().min(table.nibbles.len()).checked_sub(LANES).expect("the padding is a block");
     // Plane p holds byte p of every lane's row.
     let mut planes = [_mm256_setzero_si256(); 8];
     for probe in probes {
-        let (from, (nibble, group)) = (base - probe.offset(), probe.key());
+        let from = base - probe.offset();
+        let (nibble, group) = probe.key();
         assert!(from <= last_block);
         // SAFETY: both tables have a whole block from `last_block` on.
         let (nibbles, groups) = unsafe { (load(&table.nibbles, from), load(&table.groups, from)) };
@@ -97,7 +99,8 @@ fn reach<const GROUPS: usize, L: Look>(table: &KeyTable, base: usize, probes: &[
         }
         let nibbles = _mm256_xor_si256(nibbles, _mm256_set1_epi32(nibble as i32));
         let groups = _mm256_xor_si256(groups, _mm256_set1_epi32(group as i32));
-        let (low, high) = (_mm256_shuffle_epi8(low_bit, nibbles), _mm256_shuffle_epi8(high_bit, nibbles));
+        let low = _mm256_shuffle_epi8(low_bit, nibbles);
+        let high = _mm256_shuffle_epi8(high_bit, nibbles);
         for group in 0..GROUPS {
             let in_group = _mm256_cmpeq_epi8(groups, _mm256_set1_epi8((first_group + group as u8) as i8));
             planes[2 * group] = _mm256_or_si256(planes[2 * group], _mm256_and_si256(low, in_group));
@@ -109,7 +112,8 @@ fn reach<const GROUPS: usize, L: Look>(table: &KeyTable, base: usize, probes: &[
 
 #[target_feature(enable = "avx2")]
 fn reach_nibbles(table: &KeyTable, base: usize, offsets: &[usize]) -> Rows {
-    let (low_bit, high_bit) = (lookup_table(&LOW_BIT), lookup_table(&HIGH_BIT));
+    let low_bit = lookup_table(&LOW_BIT);
+    let high_bit = lookup_table(&HIGH_BIT);
     let mut planes = [_mm256_setzero_si256(); 8];
     let last_block = table.nibbles.len().checked_sub(LANES).expect("the padding is a block");
     for offset in offsets {
@@ -126,7 +130,10 @@ fn reach_nibbles(table: &KeyTable, base: usize, offsets: &[usize]) -> Rows {
 #[inline]
 #[target_feature(enable = "avx2")]
 fn transpose(planes: [__m256i; 8]) -> Rows {
-    let (mut pairs, mut fours, mut eights, mut rows) = (planes, planes, planes, planes);
+    let mut pairs = planes;
+    let mut fours = planes;
+    let mut eights = planes;
+    let mut rows = planes;
     for i in 0..4 {
         pairs[i] = _mm256_unpacklo_epi8(planes[2 * i], planes[2 * i + 1]);
         pairs[i + 4] = _mm256_unpackhi_epi8(planes[2 * i], planes[2 * i + 1]);

@@ -42,7 +42,8 @@ impl Digits {
         ceiling: usize,
         budget: &Budget,
     ) -> Result<(), Stop> {
-        let (planes, len) = (nibbles_below(ceiling).div_ceil(2), self.len + values.len());
+        let planes = nibbles_below(ceiling).div_ceil(2);
+        let len = self.len + values.len();
         if len > self.stride || planes * self.stride > self.planes.len() {
             self.make_room(planes, len, budget)?;
         }

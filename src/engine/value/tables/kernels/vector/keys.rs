@@ -98,14 +98,16 @@ impl KeyTable {
     /// The keys of the last 32 heaps.
     pub fn last_block(&self) -> [u16; LANES] {
         let from = self.groups.len() - LANES;
-        let (groups, nibbles) = (&self.groups[from..][..LANES], &self.nibbles[from..][..LANES]);
+        let groups = &self.groups[from..][..LANES];
+        let nibbles = &self.nibbles[from..][..LANES];
         std::array::from_fn(|lane| u16::from(groups[lane]) * GROUP as u16 + u16::from(nibbles[lane] % GROUP as u8))
     }
 
     /// For each heap of the block at `start`, one page of the keys that the probes give. Keys from `key_bound` on may
     /// be left out. The table must hold every heap that the probes look at.
     pub fn reach(&self, start: usize, probes: &[impl Look], page: usize, key_bound: usize) -> Rows {
-        let (base, first_group) = (self.padding + start, (page * PAGE / GROUP) as u8);
+        let base = self.padding + start;
+        let first_group = (page * PAGE / GROUP) as u8;
         match key_bound.saturating_sub(page * PAGE).div_ceil(GROUP) {
             0 => [0; LANES],
             1 => self.vectors.reach::<1>(self, base, probes, first_group),

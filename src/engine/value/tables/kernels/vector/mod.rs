@@ -61,7 +61,8 @@ impl Vectors {
         len: usize,
         targets: &Targets,
     ) -> u8 {
-        let (left, right) = (left.0.run::<BYTES>(left.1, len), right.0.run::<BYTES>(right.1, len));
+        let left = left.0.run::<BYTES>(left.1, len);
+        let right = right.0.run::<BYTES>(right.1, len);
         match self {
             _ if len < LANES => portable::find_in_few::<BYTES, NIBBLES>(left, right, targets),
             Self::Portable => portable::find(left, right, targets),

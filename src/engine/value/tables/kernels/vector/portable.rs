@@ -11,8 +11,10 @@ fn block(bytes: &[u8], from: usize) -> &[u8; LANES] {
 pub(super) fn reach<const GROUPS: usize>(table: &KeyTable, base: usize, probes: &[impl Look], first_group: u8) -> Rows {
     let mut reached = [[0_u16; LANES]; GROUPS];
     for probe in probes {
-        let (from, (key_nibble, key_group)) = (base - probe.offset(), probe.key());
-        let (nibbles, groups) = (block(&table.nibbles, from), block(&table.groups, from));
+        let from = base - probe.offset();
+        let (key_nibble, key_group) = probe.key();
+        let nibbles = block(&table.nibbles, from);
+        let groups = block(&table.groups, from);
         let bits: [u16; LANES] = from_fn(|lane| 1 << ((nibbles[lane] ^ key_nibble as u8) & 15));
         for (group, reached) in (first_group..).zip(&mut reached) {
             for lane in 0..LANES {
@@ -29,7 +31,8 @@ pub(super) fn find<const BYTES: usize>(left: Run<BYTES>, right: Run<BYTES>, targ
     let mut found = [[0_u8; LANES]; TARGETS];
     for from in (0..last_block).step_by(LANES).chain([last_block]) {
         let xors: [[u8; LANES]; BYTES] = from_fn(|byte| {
-            let (left, right) = (block(left[byte], from), block(right[byte], from));
+            let left = block(left[byte], from);
+            let right = block(right[byte], from);
             from_fn(|lane| left[lane] ^ right[lane])
         });
         for (found, target) in found.iter_mut().zip(targets.values) {

@@ -41,10 +41,15 @@ impl Session {
     pub fn accept(&mut self, source: Source) -> Result<&Program, Error> {
         let mut written = self.program.definitions();
         let entered = written.parse_statements(source, parse_entry)?;
-        let replaced: HashSet<&str> = entered.iter().filter_map(defined_name).collect();
-        written.statements.retain(|statement| defined_name(statement).is_none_or(|name| !replaced.contains(name)));
+        let replaced: HashSet<&str> = entered.iter().flat_map(defined_names).collect();
+        written.statements.retain_mut(|statement| {
+            if let Statement::Unpacking(unpacking) = statement {
+                unpacking.pattern.ignore(&|name| replaced.contains(name));
+            }
+            defined_names(statement).iter().all(|name| !replaced.contains(name))
+        });
         written.settings.retain(|setting| !replaced.contains(setting.name.text.as_str()));
-        let has_definitions = !replaced.is_empty();
+        let has_definitions = entered.iter().any(|statement| !matches!(statement, Statement::Query(_)));
         written.statements.extend(entered);
         let program = Program::check_extended(written)?;
         if has_definitions {
@@ -60,13 +65,18 @@ impl Session {
         let module = self.program.module();
         let functions = module.constants.iter().chain(&module.functions).map(|function| function.name.clone());
         let mut names: Vec<String> = module.games.iter().map(|game| game.name.clone()).chain(functions).collect();
+        // The whole value of a `let` with a pattern goes by that pattern.
+        names.retain(|name| !name.starts_with('('));
         names.sort_unstable();
         names
     }
 }
 
-fn defined_name(statement: &Statement) -> Option<&str> {
-    if matches!(statement, Statement::Rule(_)) { Some("main") } else { statement.name().map(|name| name.text.as_str()) }
+fn defined_names(statement: &Statement) -> Vec<&str> {
+    match statement {
+        Statement::Rule(_) => vec!["main"],
+        _ => statement.names().into_iter().map(|name| name.text.as_str()).collect(),
+    }
 }
 
 fn parse_entry(source: &Source, index: u32) -> Fallible<Vec<Statement>> {

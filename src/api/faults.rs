@@ -39,7 +39,7 @@ impl Fault for CallFault {
                 })
             }
             Self::HeapsOfMixedGame { game } => Wording::new(format!(
-                "`{game}` has a list among its coordinates, so numbers alone do not give a position"
+                "`{game}` has a list or a text among its coordinates, so numbers alone do not give a position"
             ))
             .hint(format!("write the position out, as in `solve {game}[...]`")),
             Self::IncompleteParts { game, dimensions, given } => {

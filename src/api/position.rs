@@ -139,7 +139,7 @@ impl Session {
             let some_games = games.iter().take(10).map(|known| known.name.clone()).collect();
             return Err(CallFault::NotAGame { some_games }.at(span));
         };
-        if Layout::of(&known.coordinates) == Layout::Mixed {
+        if matches!(Layout::of(&known.coordinates), Layout::Mixed | Layout::Text) {
             return Err(CallFault::HeapsOfMixedGame { game: known.name.clone() }.at(span));
         }
         let zeros = vec![ast::Expr { kind: ast::ExprKind::Int(0), span }; known.coordinates.len()];

@@ -1,7 +1,7 @@
 //! Checks calls of functions and built-ins.
 
 use super::Checker;
-use super::definitions::{Global, Written};
+use super::declarations::{Global, Written};
 use super::expression::Lowered;
 use super::faults::{CheckFault, Heading, Role};
 use super::kind::Kind;
@@ -90,9 +90,6 @@ impl<'a> Checker<'a> {
             let fault = CheckFault::BuiltinArity { name: entry.name(), usage: entry.usage, wanted, given };
             return self.fail_call(fault, span, arguments);
         }
-        if builtin == Builtin::Chars {
-            return self.chars(&arguments[0].value);
-        }
         let mut lowered = Vec::new();
         let mut kinds = Vec::new();
         for (argument, &wanted) in values(arguments).zip(signature.takes) {
@@ -112,7 +109,10 @@ impl<'a> Checker<'a> {
             Gives::ListOf(LIST) => Kind { origin: first.origin.clone(), ..Kind::of(LIST).list() },
             Gives::ListOf(kinds) => Kind::of(kinds).list(),
             Gives::Element => first.element(),
-            Gives::Same => kinds.get(2).map_or(first.element(), |added| first.element().or(added)).list(),
+            Gives::Same => {
+                let element = kinds.get(2).map_or(first.element(), |added| first.element().or(added));
+                Kind { may_be: first.may_be & signature.takes[0], ..element.list() }
+            }
         };
         match &mut builtin {
             Builtin::Fold(Fold::Sum { of_positions }) => {
@@ -128,16 +128,6 @@ impl<'a> Checker<'a> {
             _ => {}
         }
         (ExprKind::Builtin(builtin, lowered), kind)
-    }
-
-    fn chars(&mut self, argument: &ast::Expr) -> Lowered {
-        let ast::ExprKind::Text(text) = &argument.ungrouped().kind else {
-            return self.fail(CheckFault::CharsWithoutText, argument.span);
-        };
-        (
-            ExprKind::Numbers(text.chars().map(|character| u32::from(character).into()).collect()),
-            Kind::of(NUMBER).list(),
-        )
     }
 
     /// `min` or `max` of several arguments.

@@ -1,136 +1,18 @@
-//! Declares the constants, functions and games, and checks each when it is first needed.
+//! Checks each constant, function and game when it is first needed.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use super::dependencies::Needs;
+use super::declarations::{Definition, Global, Written};
 use super::faults::{CheckFault, Role};
 use super::kind::Kind;
-use super::recovery::Findings;
-use super::scope::Scope;
-use super::{Checker, Input, Setting, SettingValue};
+use super::{Checker, Setting, SettingValue};
 use crate::base::problem::Span;
 use crate::base::stack::with_room;
-use crate::ir::kinds::{ANYTHING, LIST, NUMBER, POSITION, SEQUENCE, TRUTH};
+use crate::ir::kinds::{ANYTHING, LIST, NUMBER, POSITION, TEXT, TRUTH};
 use crate::ir::{self, CoordinateKind, Expr, ExprKind, GameId};
-use crate::syntax::ast::{self, GameBody, Name, Statement};
-
-/// A definition's index among those of its sort.
-#[derive(Debug, Clone, Copy)]
-pub(super) enum Global {
-    Constant(usize),
-    Function(usize),
-    Game(GameId),
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Written<'a> {
-    Constant(&'a ast::Constant),
-    Setting(&'a Setting),
-    Function(&'a ast::Function),
-    Game(&'a ast::Game),
-}
-
-pub(super) struct Definition<'a> {
-    pub name: &'a Name,
-    pub written: Written<'a>,
-    pub global: Global,
-    /// Known once it is checked.
-    pub kind: Option<Kind>,
-    pub is_active: bool,
-    pub is_recursive: bool,
-    pub is_circular: bool,
-    pub is_used: bool,
-    pub needs: Needs,
-    pub function: Option<ir::Function>,
-    pub game: Option<ir::Game>,
-}
-
-/// The game that the rules outside any `game` form.
-pub(super) fn main_game(statements: &[Statement]) -> Option<ast::Game> {
-    let rules: Vec<Statement> =
-        statements.iter().filter(|statement| matches!(statement, Statement::Rule(_))).cloned().collect();
-    let Some(&Statement::Rule(ast::Rule { span, .. })) = rules.first() else { return None };
-    Some(ast::Game {
-        name: Name { text: "main".into(), span },
-        loopy: false,
-        parameters: Vec::new(),
-        coordinates: vec![(Name { text: "n".into(), span }, CoordinateKind::Number)],
-        exists: None,
-        body: GameBody::Rules(rules),
-        span,
-    })
-}
+use crate::syntax::ast::{self, GameBody};
 
 impl<'a> Checker<'a> {
-    pub(super) fn new(
-        input: &'a Input<'a>,
-        mut main: Option<&'a ast::Game>,
-        known_positional: &'a HashSet<usize>,
-    ) -> Self {
-        let mut checker = Self {
-            input,
-            known_positional,
-            names: HashMap::new(),
-            ambiguous: HashSet::new(),
-            definitions: Vec::new(),
-            games: Vec::new(),
-            active: Vec::new(),
-            scope: Scope::default(),
-            misere_uses: Vec::new(),
-            query_uses: Vec::new(),
-            findings: Findings::default(),
-        };
-        let mut constants = 0..;
-        let mut functions = 0..;
-        let mut written_names = HashSet::new();
-        let settings = input.settings.iter().map(|setting| (&setting.name, Written::Setting(setting)));
-        let statements = input.statements.iter().filter_map(|statement| match statement {
-            Statement::Constant(constant) => Some((&constant.name, Written::Constant(constant))),
-            Statement::Function(function) => Some((&function.name, Written::Function(function))),
-            Statement::Game(game) => Some((&game.name, Written::Game(game))),
-            Statement::Rule(_) => main.take().map(|main| (&main.name, Written::Game(main))),
-            Statement::Query(_) => None,
-        });
-        for (name, written) in settings.chain(statements) {
-            let is_repeated = !matches!(written, Written::Setting(_)) && !written_names.insert(&name.text);
-            let clash = match written {
-                _ if !checker.names.contains_key(name.text.as_str()) => None,
-                _ if is_repeated && name.text == "main" => Some(CheckFault::MainDefinedTwice),
-                _ if is_repeated => Some(CheckFault::DefinedTwice { name: name.text.clone() }),
-                Written::Constant(_) => continue,
-                _ => Some(CheckFault::SettingClashes { name: name.text.clone() }),
-            };
-            if let Some(fault) = clash {
-                checker.refuse(fault, name.span);
-                checker.ambiguous.insert(&name.text);
-            }
-            let global = match written {
-                Written::Function(_) => Global::Function(functions.next().unwrap_or_default()),
-                Written::Game(_) => {
-                    checker.games.push(checker.definitions.len());
-                    Global::Game(checker.games.len() - 1)
-                }
-                _ => Global::Constant(constants.next().unwrap_or_default()),
-            };
-            checker.names.insert(&name.text, checker.definitions.len());
-            checker.definitions.push(Definition {
-                name,
-                written,
-                global,
-                kind: None,
-                is_active: false,
-                is_recursive: false,
-                is_circular: false,
-                is_used: false,
-                needs: Needs::default(),
-                function: None,
-                game: None,
-            });
-        }
-        checker.scope = Scope::default();
-        checker
-    }
-
     pub(super) fn written_game(&self, game: GameId) -> &'a ast::Game {
         match self.definitions[self.games[game]].written {
             Written::Game(game) => game,
@@ -212,6 +94,13 @@ impl<'a> Checker<'a> {
         let (body, kind) = match self.definitions[index].written {
             Written::Game(game) => return self.game(index, game),
             Written::Function(function) => self.function_body(function),
+            Written::Unpacking(unpacking) => self.unpacked(unpacking),
+            Written::Unpacked { whole, place } => {
+                let span = self.definitions[index].name.span;
+                let (values, kind) = self.global(whole, span);
+                let expr = |kind| Box::new(Expr::new(kind, span));
+                (Expr::new(ExprKind::Index(expr(values), expr(ExprKind::Int(place as i64))), span), kind.element())
+            }
             Written::Constant(ast::Constant { value, .. })
             | Written::Setting(Setting { value: SettingValue::Expr(value), .. }) => self.expression(value),
             Written::Setting(Setting { value: SettingValue::Numbers(numbers), name }) => {
@@ -245,8 +134,12 @@ impl<'a> Checker<'a> {
         let Global::Game(id) = self.definitions[index].global else { unreachable!("a game is declared as one") };
         let parameters = self.parameters(written);
         for (name, kind) in &written.coordinates {
-            let list = Kind::of(NUMBER | LIST).list();
-            self.declare_once(name, if *kind == CoordinateKind::Number { Kind::of(NUMBER) } else { list });
+            let kind = match kind {
+                CoordinateKind::Number => Kind::of(NUMBER),
+                CoordinateKind::Text => Kind::of(TEXT),
+                CoordinateKind::List | CoordinateKind::Multiset => Kind::of(NUMBER | LIST | TEXT).list(),
+            };
+            self.declare_once(name, kind);
         }
         self.scope.game = Some(id);
         let mut game = ir::Game {
@@ -284,7 +177,7 @@ impl<'a> Checker<'a> {
         self.scope.frame = game.parameters.len() + game.coordinates.len();
         let mut parameters = Vec::new();
         for (name, default) in &game.parameters {
-            let mut default = default.as_ref().map(|default| self.typed(default, NUMBER | TRUTH | LIST | SEQUENCE));
+            let mut default = default.as_ref().map(|default| self.typed(default, ANYTHING & !POSITION));
             if let Some(setting) = self.setting(&name.text) {
                 default = Some(Expr::new(self.global(setting, name.span).0, name.span));
             }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Checker;
-use super::definitions::{Definition, Global, Written};
+use super::declarations::{Definition, Global, Written};
 use super::faults::CheckFault;
 use crate::base::problem::Span;
 use crate::ir::faults::Misuse;

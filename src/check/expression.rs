@@ -9,7 +9,7 @@ use crate::base::sequence::Sequence;
 use crate::base::stack::with_room;
 use crate::ir::builtin::{Builtin, ListFunction};
 use crate::ir::faults::Misuse;
-use crate::ir::kinds::{ANYTHING, Kinds, LIST, NUMBER, POSITION, SEQUENCE, TRUTH};
+use crate::ir::kinds::{ANYTHING, Kinds, LIST, NUMBER, POSITION, SEQUENCE, TEXT, TRUTH};
 use crate::ir::{Expr, ExprKind, Link, Range, Relation};
 use crate::syntax::ast::{self, Infix};
 
@@ -34,7 +34,7 @@ impl<'a> Checker<'a> {
         match &expr.kind {
             ast::ExprKind::Int(number) => (ExprKind::Int(*number), Kind::of(NUMBER)),
             ast::ExprKind::Bool(truth) => (ExprKind::Bool(*truth), Kind::of(TRUTH)),
-            ast::ExprKind::Text(_) => self.fail(CheckFault::MisplacedText, span),
+            ast::ExprKind::Text(text) => (ExprKind::Text(text.chars().collect()), Kind::of(TEXT)),
             ast::ExprKind::Any => (ExprKind::Sequence(Sequence::Arithmetic { start: 1, step: 1 }), Kind::of(SEQUENCE)),
             ast::ExprKind::Name(name) => self.name(name, span),
             ast::ExprKind::Group(inner) => self.lower(inner),
@@ -108,7 +108,7 @@ impl<'a> Checker<'a> {
     fn subscript(&mut self, target: &'a ast::Expr, items: &'a [ast::Expr], span: Span) -> Lowered {
         let (list, kind) = self.expression(target);
         // What failed may have been meant as a game, which takes other items than a list.
-        if kind.has_failed || !self.require(&kind, LIST, Role::Indexed, list.span) {
+        if kind.has_failed || !self.require(&kind, LIST | TEXT, Role::Indexed, list.span) {
             self.look_over(items);
             return self.failed();
         }
@@ -117,7 +117,10 @@ impl<'a> Checker<'a> {
                 if let Some(step) = &range.step {
                     self.refuse(CheckFault::SliceWithStep, step.span);
                 }
-                (ExprKind::Slice(Box::new(list), self.range(range, *span)), Kind { may_be: LIST, ..kind })
+                (
+                    ExprKind::Slice(Box::new(list), self.range(range, *span)),
+                    Kind { may_be: kind.may_be & (LIST | TEXT), ..kind },
+                )
             }
             [index] => (ExprKind::Index(Box::new(list), Box::new(self.typed(index, NUMBER))), kind.element()),
             _ => {
@@ -171,9 +174,9 @@ impl<'a> Checker<'a> {
             return Kind::failed();
         }
         let shared = left.may_be & right.may_be;
-        let scaled = |a: &Kind, b: &Kind| if a.may_be & NUMBER == 0 { 0 } else { b.may_be & (LIST | POSITION) };
+        let scaled = |a: &Kind, b: &Kind| if a.may_be & NUMBER == 0 { 0 } else { b.may_be & (LIST | TEXT | POSITION) };
         let may_be = match operator {
-            Operator::Add => shared & (NUMBER | LIST | POSITION),
+            Operator::Add => shared & (NUMBER | LIST | TEXT | POSITION),
             _ => shared & NUMBER | scaled(&left, right) | scaled(right, &left),
         };
         match may_be {
@@ -201,7 +204,7 @@ impl<'a> Checker<'a> {
             let compared = match relation {
                 Relation::Compare(_) => right.may_be,
                 _ if right.may_be == SEQUENCE => NUMBER,
-                _ if self.require(&right, LIST | SEQUENCE, Role::Value, operand.span) => right.element().may_be,
+                _ if self.require(&right, LIST | TEXT | SEQUENCE, Role::Value, operand.span) => right.element().may_be,
                 _ => ANYTHING,
             };
             if left.may_be & compared == 0 {

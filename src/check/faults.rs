@@ -21,7 +21,6 @@ pub(super) enum CheckFault {
     GameAsValue { name: String },
     GameCalled { name: String },
 
-    MisplacedText,
     RangeWithoutStart,
     StepBelowOne,
     SliceWithStep,
@@ -30,7 +29,6 @@ pub(super) enum CheckFault {
 
     NotCallable,
     NamedArgument,
-    CharsWithoutText,
     FunctionArity { function: Heading, given: usize },
     BuiltinArity { name: &'static str, usage: &'static str, wanted: usize, given: usize },
     GameArity { game: Heading, given: usize },

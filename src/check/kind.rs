@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::ir::GameId;
-use crate::ir::kinds::{ANYTHING, Kinds, LIST, POSITION};
+use crate::ir::kinds::{ANYTHING, Kinds, LIST, POSITION, TEXT};
 
 /// Tracking more games than this would make long sums slow to check; the engine checks the rest.
 const MAX_GAMES: usize = 8;
@@ -11,7 +11,7 @@ const MAX_GAMES: usize = 8;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Kind {
     pub may_be: Kinds,
-    /// What its elements may be, if it is a list.
+    /// What its elements may be, if it is a list or a text.
     pub elements: Kinds,
     pub origin: Origin,
     /// Whether it may be anything only because of an error, which has been noted.
@@ -41,7 +41,7 @@ impl Origin {
 
 impl Kind {
     pub(super) fn of(may_be: Kinds) -> Self {
-        let elements = if may_be & LIST == 0 { 0 } else { ANYTHING };
+        let elements = if may_be & LIST == 0 { may_be & TEXT } else { ANYTHING };
         Self { may_be, elements, origin: Origin::default(), has_failed: false }
     }
 

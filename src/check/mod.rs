@@ -2,6 +2,7 @@
 //! Nothing is evaluated here, and an error does not end the check.
 
 mod calls;
+mod declarations;
 mod definitions;
 mod dependencies;
 mod expression;
@@ -23,7 +24,7 @@ use crate::base::problem::{Problem, Span};
 use crate::base::stack::with_room;
 use crate::ir;
 use crate::syntax::ast;
-use definitions::{Definition, Global};
+use declarations::{Definition, Global};
 use kind::Origin;
 pub(crate) use queries::assumed_sides;
 use recovery::{Findings, in_order};
@@ -63,7 +64,7 @@ pub(crate) struct Checked {
 
 /// Gives every error, in the order of their places, if there is any.
 pub(crate) fn check(input: &Input) -> Result<Checked, Vec<Problem>> {
-    let main = definitions::main_game(input.statements);
+    let main = declarations::main_game(input.statements);
     let mut positional = HashSet::new();
     // A recursive function is used before its kind is known. If it then turns out to give positions, an empty sum of
     // its results was misjudged, and the check runs again with that knowledge.

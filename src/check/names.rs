@@ -1,7 +1,7 @@
 //! What a bare name stands for.
 
 use super::Checker;
-use super::definitions::Global;
+use super::declarations::Global;
 use super::expression::Lowered;
 use super::faults::CheckFault;
 use super::kind::Kind;

@@ -1,12 +1,12 @@
 //! Checks positions and the games that they name, and finds the axes of a table.
 
 use super::Checker;
-use super::definitions::Global;
+use super::declarations::Global;
 use super::expression::Lowered;
 use super::faults::{CheckFault, GameOutline, Heading, Role};
 use super::kind::Kind;
 use crate::base::problem::Span;
-use crate::ir::kinds::{ANYTHING, LIST, NUMBER, POSITION};
+use crate::ir::kinds::{ANYTHING, LIST, NUMBER, POSITION, TEXT};
 use crate::ir::{Axis, CoordinateKind, Expr, ExprKind, GameId, GameRef, Layout, Range, Tabulated};
 use crate::syntax::ast::{self, Argument, Infix};
 
@@ -120,7 +120,10 @@ impl<'a> Checker<'a> {
                 None => self.expression(item),
             };
             let wanted = match (layout, coordinate) {
-                (Layout::Heap | Layout::List, _) => NUMBER | LIST,
+                (Layout::Heap, _) => NUMBER | LIST,
+                (Layout::List, _) => NUMBER | LIST | TEXT,
+                (Layout::Text, _) => LIST | TEXT,
+                (_, CoordinateKind::Text) => TEXT,
                 (_, CoordinateKind::Number) => NUMBER,
                 _ => LIST,
             };

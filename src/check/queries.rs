@@ -84,7 +84,7 @@ impl<'a> Checker<'a> {
             },
             ast::Ask::Check(condition) => Ask::Check(self.typed(condition, TRUTH)),
             ast::Ask::Assume(claim) => Ask::Assume(self.assumption(claim, clauses)),
-            ast::Ask::Print(items) => Ask::Print(items.iter().map(|item| self.printed(item)).collect()),
+            ast::Ask::Print(items) => Ask::Print(items.iter().map(|item| self.typed(item, ANYTHING)).collect()),
         }
     }
 
@@ -94,13 +94,6 @@ impl<'a> Checker<'a> {
             self.misere_uses.push((kind.origin, query.span));
         }
         lowered
-    }
-
-    fn printed(&mut self, item: &'a ast::Expr) -> Expr {
-        match &item.ungrouped().kind {
-            ast::ExprKind::Text(text) => Expr::new(ExprKind::Text(text.clone()), item.span),
-            _ => self.typed(item, ANYTHING),
-        }
     }
 
     fn quantity(&mut self, quantity: QueryNumber, number: &'a ast::Expr) -> Expr {

@@ -74,11 +74,10 @@ impl<'a> Checker<'a> {
     }
 
     /// Finds the errors of their own in the arguments or items of something that failed. It may have been meant to take
-    /// a text or a slice, so those pass.
+    /// a slice, so that passes.
     pub(super) fn look_over(&mut self, parts: impl IntoIterator<Item = &'a ast::Expr>) {
         for part in parts {
             match &part.ungrouped().kind {
-                ast::ExprKind::Text(_) => {}
                 ast::ExprKind::Range(range) => {
                     for bound in [&range.start, &range.end, &range.step].into_iter().flatten() {
                         self.expression(bound);

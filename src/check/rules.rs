@@ -8,7 +8,7 @@ use crate::base::problem::Span;
 use crate::base::sequence::Sequence;
 use crate::ir::builtin::Builtin;
 use crate::ir::faults::Misuse;
-use crate::ir::kinds::{Kinds, LIST, NUMBER, POSITION, SEQUENCE, TRUTH};
+use crate::ir::kinds::{Kinds, LIST, NUMBER, POSITION, SEQUENCE, TEXT, TRUTH};
 use crate::ir::{Action, Clause, CoordinateKind, Expr, ExprKind, Game, Heaps, Layout, Pattern, Rule, Slot, Take};
 use crate::syntax::ast::{self, HeapCount, Statement};
 
@@ -20,6 +20,7 @@ impl<'a> Checker<'a> {
         for statement in statements {
             match statement {
                 Statement::Constant(constant) => self.lazy_constant(constant),
+                Statement::Unpacking(unpacking) => self.lazy_unpacking(unpacking),
                 Statement::Rule(rule) => {
                     let mark = self.scope.mark();
                     self.rule(written, rule, game);
@@ -68,6 +69,7 @@ impl<'a> Checker<'a> {
         let shorthand = match layout {
             Layout::Heap => NUMBER,
             Layout::List => LIST,
+            Layout::Text => TEXT,
             _ => 0,
         };
         self.require(&kind, POSITION | shorthand, Role::Target(layout), target.span);

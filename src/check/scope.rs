@@ -9,7 +9,7 @@ use super::expression::Lowered;
 use super::faults::{CheckFault, Role};
 use super::kind::Kind;
 use crate::base::problem::Span;
-use crate::ir::kinds::{LIST, TRUTH};
+use crate::ir::kinds::{Kinds, LIST, TEXT, TRUTH};
 use crate::ir::{Clause, Expr, ExprKind, GameId, Pattern, Slot};
 use crate::syntax::ast;
 
@@ -117,15 +117,15 @@ impl<'a> Checker<'a> {
         match pattern {
             ast::Pattern::Name(name) => self.bind(name, kind, mark),
             ast::Pattern::Tuple(parts, span) => {
-                let element = self.element_of(&kind, Role::TakenApart, *span);
+                let element = self.element_of(&kind, LIST, Role::TakenApart, *span);
                 Pattern::Tuple(parts.iter().map(|part| self.pattern(part, element.clone(), mark)).collect(), *span)
             }
         }
     }
 
-    /// The kind of the elements of what must be a list.
-    fn element_of(&mut self, list: &Kind, role: Role, span: Span) -> Kind {
-        if self.require(list, LIST, role, span) { list.element() } else { Kind::failed() }
+    /// The kind of the elements of what must be of a wanted kind.
+    fn element_of(&mut self, list: &Kind, wanted: Kinds, role: Role, span: Span) -> Kind {
+        if self.require(list, wanted, role, span) { list.element() } else { Kind::failed() }
     }
 
     fn bind(&mut self, name: &'a ast::Name, kind: Kind, mark: usize) -> Pattern {
@@ -142,6 +142,22 @@ impl<'a> Checker<'a> {
     /// The same for a `let` inside a game, whose name must be new there.
     pub(super) fn lazy_constant(&mut self, constant: &'a ast::Constant) {
         self.lazily(&constant.value, |checker, kind, _| checker.bind(&constant.name, kind, 0));
+    }
+
+    pub(super) fn lazy_unpacking(&mut self, unpacking: &'a ast::Unpacking) {
+        self.lazily(&unpacking.value, |checker, kind, _| checker.pattern(&unpacking.pattern, kind, 0));
+    }
+
+    /// The list of the values that a `let` with a pattern names, as `[[a, b] with (a, b) = value][0]`.
+    pub(super) fn unpacked(&mut self, unpacking: &'a ast::Unpacking) -> (Expr, Kind) {
+        let (value, kind) = self.expression(&unpacking.value);
+        let pattern = self.pattern(&unpacking.pattern, kind, 0);
+        let expr = |kind| Expr::new(kind, unpacking.name.span);
+        let named = || self.scope.locals.iter().filter(|local| local.name != "_");
+        let values = expr(ExprKind::List(named().map(|local| expr(ExprKind::Local(local.slot))).collect()));
+        let kind = named().fold(Kind::of(0), |kind, local| kind.or(&local.kind)).list();
+        let once = expr(ExprKind::Comprehension(Box::new(values), vec![Clause::With(pattern, value)]));
+        (expr(ExprKind::Index(Box::new(once), Box::new(expr(ExprKind::Int(0))))), kind)
     }
 
     fn lazily(&mut self, value: &'a ast::Expr, declare: impl FnOnce(&mut Self, Kind, usize) -> Pattern) {
@@ -165,7 +181,7 @@ impl<'a> Checker<'a> {
             ast::Clause::If(condition) => Clause::If(self.typed(condition, TRUTH)),
             ast::Clause::For(pattern, list) => {
                 let (list, kind) = self.expression(list);
-                let element = self.element_of(&kind, Role::Value, list.span);
+                let element = self.element_of(&kind, LIST | TEXT, Role::Value, list.span);
                 Clause::For(self.pattern(pattern, element, self.scope.mark()), list)
             }
             ast::Clause::With(pattern, value) => {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::definitions::Written;
+use super::declarations::Written;
 use super::dependencies::reachable;
 use super::{Checker, SettingValue};
 use crate::base::problem::Span;
@@ -43,6 +43,9 @@ impl Checker<'_> {
         let text = |definition: &super::Definition| {
             let (spans, numbers) = match definition.written {
                 Written::Constant(constant) => (vec![constant.value.span], None),
+                Written::Unpacking(unpacking) => (vec![unpacking.value.span], None),
+                // The name of the whole is its pattern, which tells the parts apart.
+                Written::Unpacked { whole, .. } => (vec![self.definitions[whole].name.span], None),
                 Written::Function(function) => (vec![function.span], None),
                 Written::Setting(setting) => match &setting.value {
                     SettingValue::Expr(value) => (vec![value.span], None),

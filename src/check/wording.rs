@@ -51,8 +51,6 @@ impl Fault for CheckFault {
                 game_as_value(name).hint(format!("coordinates go in square brackets, as in `{name}[10]`"))
             }
 
-            Self::MisplacedText => Wording::new("a text can only be an argument of `print` or `chars`")
-                .hint("to choose a text, write `print \"YES\" if c`; `chars(\"abc\")` is the list of its code points"),
             Self::RangeWithoutStart => Wording::new("this range has no start").hint("write it like `0..=10`"),
             Self::StepBelowOne => {
                 Wording::new("a range's step must be 1 or more").hint("to count down, write `reversed(a..=b)`")
@@ -69,9 +67,6 @@ impl Fault for CheckFault {
             }
             Self::NamedArgument => Wording::new("only a game's arguments can be named")
                 .hint("give a function's arguments in order; to compare, write `==`"),
-            Self::CharsWithoutText => {
-                Wording::new("`chars` needs a text in quotes").hint("write it like `chars(\"abc\")`")
-            }
             Self::FunctionArity { function: Heading { name, count, names }, given } => {
                 wrong_arity(name, &format!("{name}({})", names.join(", ")), *count, *given)
             }
@@ -161,11 +156,12 @@ fn wrong_kind(wanted: Kinds, found: Kinds, role: Role, naming: Naming) -> Wordin
     match role {
         Role::Value => labelled,
         Role::TakenApart => plain.label("this needs a list").hint("a pattern in parentheses takes a list apart"),
-        Role::Indexed => labelled.hint("`[ ]` goes after a list or the name of a game"),
+        Role::Indexed => labelled.hint("`[ ]` goes after a list, a text or the name of a game"),
         Role::Target(Layout::Heap) => labelled.hint(
             "a target is one heap or a position: write `move to m for m in xs` for a choice, or `self[xs]` for a sum",
         ),
         Role::Target(Layout::List) => labelled.hint("a target is the new list, or a position"),
+        Role::Target(Layout::Text) => labelled.hint("a target is the new text, or a position"),
         Role::Target(_) => labelled.hint("write the new position with all its coordinates, as `self[...]`"),
         Role::CodeDigits => {
             labelled.hint("write a code with its point, as `0.137`, or as a list of digits, `[0, 1, 3, 7]`")
@@ -254,6 +250,7 @@ fn example_query(game: &GameOutline) -> String {
     let coordinates = game.coordinates.iter().enumerate().map(|(place, coordinate)| match coordinate {
         CoordinateKind::Number if place + 2 >= game.coordinates.len() => "0..=10",
         CoordinateKind::Number => "3",
+        CoordinateKind::Text => "\"ab\"",
         _ if game.coordinates.len() == 1 => "3, 0..=10",
         _ => "[3, 4]",
     });

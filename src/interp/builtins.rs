@@ -29,10 +29,11 @@ impl Interp {
             Builtin::Number(function) => self.number_function(function, arguments, span).map(Value::Int),
             Builtin::Fold(fold) => self.fold(fold, first, span),
             Builtin::List(function) => self.list_function(function, arguments, span),
+            Builtin::Text(function) => self.text_function(function, arguments),
             Builtin::Ask(question) => self.ask(question, first),
             Builtin::CodeMoves(base) => self.code_moves(base, first),
             Builtin::Powers => self.int(first).and_then(powers),
-            Builtin::Star | Builtin::Parts | Builtin::Coords | Builtin::Chars => self.position_function(builtin, first),
+            Builtin::Star | Builtin::Parts | Builtin::Coords => self.position_function(builtin, first),
         }
         .map_err(|problem| problem.at(span))
     }
@@ -83,12 +84,7 @@ impl Interp {
                 self.for_all(list, |_, _| Ok(numbers::add(total, 1).map(|next| total = next)?))?
             }
             Fold::Len => {
-                total = self
-                    .eval(list)?
-                    .require_list(list.span)?
-                    .len()
-                    .try_into()
-                    .map_err(|_| numbers::Undefined::Overflow)?
+                total = self.eval(list)?.len(list.span)?.try_into().map_err(|_| numbers::Undefined::Overflow)?
             }
         }
         Ok(Value::Int(total))

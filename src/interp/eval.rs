@@ -9,9 +9,9 @@ use crate::base::operations::{Comparison, Operator};
 use crate::base::problem::{Fallible, Fault, Span};
 use crate::base::sequence::Sequence;
 use crate::ir::faults::Misuse;
-use crate::ir::kinds::{LIST, SEQUENCE};
+use crate::ir::kinds::{LIST, SEQUENCE, TEXT};
 use crate::ir::{Expr, ExprKind, Link, Range, Relation};
-use crate::position::{ListRef, Position, Progression, Value};
+use crate::position::{Position, Progression, Value};
 
 #[inline]
 pub(super) fn located(result: Number, span: Span) -> Fallible<i64> {
@@ -62,18 +62,14 @@ impl Interp {
             ExprKind::Bool(_) | ExprKind::Not(_) | ExprKind::Relations(..) | ExprKind::And(_) | ExprKind::Or(_) => {
                 Value::Bool(self.truth(expr)?)
             }
-            ExprKind::Index(list, index) => {
-                let value = self.eval(list)?;
-                let items = value.require_list(list.span)?;
-                items.get(place_in(items, self.int(index)?, index.span)?)
-            }
+            ExprKind::Index(list, index) => self.index(list, index)?,
             ExprKind::Slice(list, range) => self.slice(list, range)?,
             ExprKind::Position(..) => {
                 let mut position = Position::default();
                 self.build(expr, &mut position)?;
                 Value::Position(Rc::new(position))
             }
-            ExprKind::Text(_) => return Err(EvalFault::TextAsValue.at(expr.span)),
+            ExprKind::Text(text) => Value::Text(text[..].into()),
             _ => self.eval(expr)?,
         })
     }
@@ -148,10 +144,11 @@ impl Interp {
                 Ok(Value::Position(sum))
             }
             (Operator::Mul, Value::Int(times), other) | (Operator::Mul, other, Value::Int(times))
-                if other.list().is_some() || matches!(other, Value::Position(_)) =>
+                if other.list().is_some() || matches!(other, Value::Position(_) | Value::Text(_)) =>
             {
                 self.repeat(other, *times, link.span)
             }
+            (Operator::Add, Value::Text(a), Value::Text(b)) => self.concatenate(&[a, b]),
             (Operator::Add, ..) if let Some((a, b)) = left.list().zip(right.list()) => {
                 self.make_room(a.len() + b.len(), size_of::<Value>())?;
                 let joint = a.len() as u64;
@@ -168,6 +165,9 @@ impl Interp {
     fn repeat(&mut self, value: &Value, times: i64, span: Span) -> Fallible<Value> {
         if times < 0 {
             return Err(EvalFault::NegativeCopies(times).into());
+        }
+        if let Value::Text(text) = value {
+            return self.repeat_text(text, times);
         }
         if let Value::Position(position) = value {
             self.make_room(position.len() as u128, Position::BYTES_PER_TERM)?;
@@ -210,7 +210,10 @@ impl Interp {
 
     fn compare(&mut self, comparison: Comparison, left: &Value, right: &Value, span: Span) -> Fallible<bool> {
         require_comparable(left, right, span)?;
-        self.budget.spend(left.list().zip(right.list()).map_or(1, |(left, right)| left.pairs_to_compare(right)))?;
+        self.budget.spend(match (left, right) {
+            (Value::Text(left), Value::Text(right)) => left.len().min(right.len()) as u64,
+            _ => left.list().zip(right.list()).map_or(1, |(left, right)| left.pairs_to_compare(right)),
+        })?;
         Ok(comparison.holds(left.cmp(right)))
     }
 
@@ -225,7 +228,11 @@ impl Interp {
                 }
                 items.contains(item)
             }
-            _ => return Err(collection.instead_of(LIST | SEQUENCE, link.operand.span)),
+            Value::Text(text) => {
+                require_comparable(item, collection, link.span)?;
+                self.has_substring(text, item.text(link.span)?)?
+            }
+            _ => return Err(collection.instead_of(LIST | TEXT | SEQUENCE, link.operand.span)),
         })
     }
 
@@ -253,35 +260,6 @@ impl Interp {
             .progression(range)?
             .map_or_else(|sequence| Value::Sequence(Rc::new(sequence)), |range| Value::Range(Rc::new(range))))
     }
-
-    /// The list, and the places in it that a slice keeps.
-    fn sliced(&mut self, list: &Expr, range: &Range) -> Fallible<(Value, std::ops::Range<u128>)> {
-        let value = self.eval(list)?;
-        let len = value.require_list(list.span)?.len();
-        let start = self.int(&range.start)?;
-        let end = range.end.as_ref().map(|end| self.int(end)).transpose()?;
-        Ok((value, slice_places(len, start, end, range.inclusive)))
-    }
-
-    fn slice(&mut self, list: &Expr, range: &Range) -> Fallible<Value> {
-        let (value, places) = self.sliced(list, range)?;
-        Ok(match value.require_list(list.span)? {
-            ListRef::Range(range) => Value::Range(Rc::new(range.slice(places))),
-            ListRef::Stored(items) => {
-                self.make_room(places.end - places.start, size_of::<Value>())?;
-                Value::List(items[places.start as usize..places.end as usize].into())
-            }
-        })
-    }
-}
-
-/// The places that a slice keeps of a list. Negative bounds count from the end, and both are cut to fit.
-#[inline]
-pub(super) fn slice_places(len: u128, start: i64, end: Option<i64>, inclusive: bool) -> std::ops::Range<u128> {
-    let len = len as i128;
-    let place = |bound: i64| if bound < 0 { len + i128::from(bound) } else { bound.into() };
-    let start = place(start).clamp(0, len);
-    start as u128..end.map_or(len, |end| place(end) + i128::from(inclusive)).clamp(start, len) as u128
 }
 
 pub(super) fn require_comparable(left: &Value, right: &Value, span: Span) -> Fallible<()> {
@@ -289,10 +267,4 @@ pub(super) fn require_comparable(left: &Value, right: &Value, span: Span) -> Fal
         return Ok(());
     }
     Err(Misuse::CannotCompare { left: left.kind(), right: right.kind() }.at(span))
-}
-
-/// Where an index points. A negative one counts from the end.
-#[inline]
-pub(super) fn place_in(list: ListRef, index: i64, span: Span) -> Fallible<u64> {
-    numbers::place(index, list.len()).ok_or_else(|| EvalFault::NoSuchIndex { index, len: list.len() }.at(span))
 }

@@ -4,11 +4,10 @@ use crate::base::problem::{ErrorKind, Fault, Naming, Wording, counted};
 
 #[derive(Debug)]
 pub(super) enum EvalFault {
-    TextAsValue,
     SelfOutsideGame,
     NegativeCopies(i64),
     StepBelowOne(i64),
-    NoSuchIndex { index: i64, len: u128 },
+    NoSuchIndex { index: i64, len: u128, is_text: bool },
     PatternLength { parts: usize, len: u128 },
     ListAsHeap,
     CircularConstant { name: String },
@@ -17,6 +16,7 @@ pub(super) enum EvalFault {
     NegativePosition { part: String },
     ExcludedPosition { part: String },
 
+    SpellsNoNumber(String),
     CoordsOfSum,
     NoExtreme,
     PowersOfSmallBase(i64),
@@ -31,14 +31,15 @@ impl Fault for EvalFault {
 
     fn wording(&self, _: Naming) -> Wording {
         match self {
-            Self::TextAsValue => Wording::new("a text is not a value"),
             Self::SelfOutsideGame => Wording::new("`self` stands outside a game"),
             Self::NegativeCopies(times) => {
                 Wording::new(format!("cannot make {times} copies")).hint("the number of copies must be 0 or more")
             }
             Self::StepBelowOne(step) => Wording::new(format!("a range's step must be 1 or more, not {step}")),
-            Self::NoSuchIndex { index, len } => {
-                Wording::new(format!("there is no index {index} in a list of {}", counted(len, "element")))
+            Self::NoSuchIndex { index, len, is_text } => {
+                let whole = if *is_text { "text" } else { "list" };
+                let size = counted(len, if *is_text { "character" } else { "element" });
+                Wording::new(format!("there is no index {index} in a {whole} of {size}"))
                     .hint("indices start at 0, and -1 is the last")
             }
             Self::PatternLength { parts, len } => {
@@ -46,7 +47,7 @@ impl Fault for EvalFault {
                 Wording::new(format!("this pattern has {parts}, and the list has {}", counted(len, "element")))
                     .hint("write `_` for each element that is not needed")
             }
-            Self::ListAsHeap => Wording::new("this list holds a list, which is not a heap to take from")
+            Self::ListAsHeap => Wording::new("this list holds a list or a text, which is not a heap to take from")
                 .hint("write the move with `move to`"),
             Self::CircularConstant { name } => Wording::new(format!("the constant `{name}` is defined by itself"))
                 .hint("give it a value that does not depend on it"),
@@ -56,6 +57,8 @@ impl Fault for EvalFault {
             Self::NegativePosition { part } => no_such_position(part).hint("no number in a position may be negative"),
             Self::ExcludedPosition { part } => no_such_position(part).hint("the game's `where` does not hold there"),
 
+            Self::SpellsNoNumber(quoted) => Wording::new(format!("{quoted} does not spell a whole number of 64 bits"))
+                .hint("`number` takes a text such as \"42\" or \"-7\""),
             Self::CoordsOfSum => Wording::new("`coords` needs a position of one part")
                 .hint("for a sum, write `[coords(q) for q in parts(p)]`"),
             Self::NoExtreme => Wording::new("an empty list has no least or greatest element")

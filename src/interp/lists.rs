@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
-use super::eval::{place_in, require_comparable};
+use super::eval::require_comparable;
+use super::indexing::place_in;
 use super::{GO_ON, Interp, combinatorics};
 use crate::base::numbers;
 use crate::base::problem::{Fallible, Span};
 use crate::base::sequence::Sequence;
-use crate::ir::Expr;
 use crate::ir::builtin::ListFunction;
 use crate::ir::kinds::{LIST, SEQUENCE};
-use crate::position::{ListRef, Progression, Value};
+use crate::ir::{Expr, ExprKind};
+use crate::position::{Progression, Value};
 
 /// What factoring one number costs at worst, in steps.
 const FACTORING_STEPS: u64 = 256;
@@ -38,7 +39,6 @@ impl Interp {
                 let (items, size) = (self.elements_to_nest(first)?, self.int(&arguments[1])?);
                 combinatorics::combinations(&items, size, &self.budget)?
             }
-            ListFunction::Reversed => self.collect(first).map(|items| items.into_iter().rev().collect())?,
             ListFunction::Sorted | ListFunction::Set => {
                 let mut items = self.collect(first)?;
                 items.iter().try_for_each(|item| require_comparable(&items[0], item, span))?;
@@ -48,18 +48,27 @@ impl Interp {
                 }
                 items
             }
-            ListFunction::Replace | ListFunction::Remove => {
-                let mut items = self.collect(first)?;
-                let place = place_in(ListRef::Stored(&items), self.int(&arguments[1])?, arguments[1].span)? as usize;
-                match arguments.get(2) {
-                    Some(value) => {
-                        items[place] = self.eval(value).and_then(|value| value.weigh_as_element().map(|_| value))?
-                    }
-                    None => drop(items.remove(place)),
-                }
-                items
+            ListFunction::Reversed | ListFunction::Replace | ListFunction::Remove => {
+                return self.changed_copy(function, first, &arguments[1..]);
             }
         };
+        Ok(Value::List(items.into()))
+    }
+
+    fn changed_copy(&mut self, function: ListFunction, list: &Expr, rest: &[Expr]) -> Fallible<Value> {
+        let mut items = match list.kind {
+            ExprKind::List(_) | ExprKind::Comprehension(..) => self.collect(list)?,
+            _ => match self.eval(list)? {
+                Value::Text(text) => return self.changed_text(function, &text, rest),
+                other => self.elements(&other, list.span)?,
+            },
+        };
+        let Some(index) = rest.first() else { return Ok(Value::List(items.into_iter().rev().collect())) };
+        let place = place_in(items.len() as u128, false, self.int(index)?, index.span)? as usize;
+        match rest.get(1) {
+            Some(value) => items[place] = self.eval(value).and_then(|value| value.weigh_as_element().map(|_| value))?,
+            None => drop(items.remove(place)),
+        }
         Ok(Value::List(items.into()))
     }
 

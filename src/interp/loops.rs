@@ -4,7 +4,7 @@ use super::faults::EvalFault;
 use super::{GO_ON, Interp, proceed};
 use crate::base::problem::{Fallible, Fault, Span};
 use crate::ir::{Clause, Expr, ExprKind, Pattern};
-use crate::position::{Flow, Value};
+use crate::position::{Flow, Value, indices};
 
 impl Interp {
     /// Runs the body for each binding of the clauses, with their variables set in the current frame.
@@ -48,10 +48,13 @@ impl Interp {
             }
             return GO_ON;
         }
-        self.each_stored(list, |interp, item| {
-            interp.bind(pattern, item)?;
-            interp.each_binding(inner, body)
-        })
+        let value = self.eval(list)?;
+        for index in indices(value.len(list.span)?) {
+            self.budget.spend(1)?;
+            self.bind(pattern, value.element(index))?;
+            proceed!(self.each_binding(inner, body));
+        }
+        GO_ON
     }
 
     #[inline]
@@ -128,15 +131,19 @@ impl Interp {
         .map(|_| ())
     }
 
+    pub(super) fn elements(&mut self, list: &Value, span: Span) -> Fallible<Vec<Value>> {
+        let stored = list.require_list(span)?;
+        // The vector is copied once more when it becomes a value.
+        self.make_room(stored.len(), 2 * size_of::<Value>())?;
+        Ok(stored.iter().collect())
+    }
+
     /// The elements of a list, in a vector of their own.
     pub(super) fn collect(&mut self, list: &Expr) -> Fallible<Vec<Value>> {
         let mut items = Vec::new();
         if !matches!(list.kind, ExprKind::List(_) | ExprKind::Comprehension(..)) {
             let value = self.eval(list)?;
-            let stored = value.require_list(list.span)?;
-            // The vector is copied once more when it becomes a value.
-            self.make_room(stored.len(), 2 * size_of::<Value>())?;
-            return Ok(stored.iter().collect());
+            return self.elements(&value, list.span);
         }
         self.for_all(list, |interp, item| {
             interp.budget.spend(item.weigh_as_element().map_err(|problem| problem.at(list.span))?)?;

@@ -7,11 +7,14 @@ mod calls;
 mod combinatorics;
 mod eval;
 mod faults;
+mod indexing;
+mod keys;
 mod lists;
 mod loops;
 mod positions;
 mod successors;
 mod take;
+mod texts;
 mod unboxed;
 mod world;
 

@@ -7,9 +7,9 @@ use super::{GO_ON, Interp};
 use crate::base::operations::Operator;
 use crate::base::problem::{Fallible, Span};
 use crate::ir::builtin::{Builtin, Fold};
-use crate::ir::kinds::{ANYTHING, LIST, NUMBER, POSITION};
+use crate::ir::kinds::{ANYTHING, LIST, NUMBER, POSITION, TEXT};
 use crate::ir::{CoordinateKind, Expr, ExprKind, GameId, GameRef, Layout};
-use crate::position::{CLOSE, Instance, ListRef, OPEN, Part, Position, Value};
+use crate::position::{CLOSE, Instance, LEAST_NUMBER, ListRef, OPEN, Part, Position, Value};
 
 /// Whether the text alone shows that this gives a position.
 fn is_written_position(expr: &Expr) -> bool {
@@ -73,6 +73,8 @@ impl Interp {
                 Ok(())
             }
             (list, Layout::List) if list.list().is_some() => self.push_position(game, &[list], sum, target.span),
+            (text @ Value::Text(_), Layout::Text) => self.push_position(game, &[text], sum, target.span),
+            (other, Layout::Text) => Err(other.instead_of(POSITION | TEXT, target.span)),
             (other, Layout::Heap) => Err(other.instead_of(POSITION | NUMBER, target.span)),
             (other, Layout::List) => Err(other.instead_of(POSITION | LIST, target.span)),
             (other, _) => Err(other.instead_of(POSITION, target.span)),
@@ -86,10 +88,10 @@ impl Interp {
         let pushed = match game.layout {
             Layout::Heap => self.unboxed_number(coordinate).map(|heap| sum.keys.push(heap)),
             Layout::List => self.unboxed_list(coordinate, &mut sum.keys),
-            Layout::Numbers | Layout::Mixed => None,
+            Layout::Numbers | Layout::Text | Layout::Mixed => None,
         };
         let key = &mut sum.keys[start..];
-        if pushed.is_none() || key.iter().any(|&number| number <= OPEN) {
+        if pushed.is_none() || key.iter().any(|&number| number < LEAST_NUMBER) {
             sum.keys.truncate(start);
             return Ok(false);
         }
@@ -187,6 +189,7 @@ impl Interp {
     ) -> Fallible<()> {
         match (game.layout, items) {
             (Layout::Heap, _) => return items.iter().try_for_each(|item| self.push_heaps(game, item, sum, span)),
+            (Layout::Text, _) => return items.iter().try_for_each(|item| self.push_texts(game, item, sum, span)),
             (Layout::List, _) => {
                 let whole = if let [only] = items { only.list() } else { None };
                 self.encode_list(
@@ -200,7 +203,8 @@ impl Interp {
                 for (place, item) in items.iter().enumerate() {
                     match self.coordinate_kind(game, place) {
                         CoordinateKind::Number if game.layout == Layout::Numbers => sum.keys.push(item.int(span)?),
-                        CoordinateKind::Number => sum.keys.push(item.int(span)?.max(OPEN + 1)),
+                        CoordinateKind::Number => sum.keys.push(item.int(span)?.max(LEAST_NUMBER)),
+                        CoordinateKind::Text => self.encode_text(item.text(span)?, &mut sum.keys)?,
                         kind => {
                             sum.keys.push(OPEN);
                             self.encode_list(item.require_list(span)?, kind, &mut sum.keys, span)?;
@@ -228,36 +232,12 @@ impl Interp {
         })
     }
 
-    fn encode_list(&mut self, list: ListRef, kind: CoordinateKind, key: &mut Vec<i64>, span: Span) -> Fallible<()> {
-        self.make_room(list.len(), size_of::<i64>())?;
-        let start = key.len();
-        list.iter().try_for_each(|item| self.encode(&item, key, span))?;
-        if kind != CoordinateKind::Multiset {
-            return Ok(());
-        }
-        if !key[start..].contains(&OPEN) {
-            return self.sort(&mut key[start..]);
-        }
-        let mut items: Vec<Value> = list.iter().collect();
-        self.sort(&mut items)?;
-        key.truncate(start);
-        items.iter().try_for_each(|item| self.encode(item, key, span))
-    }
-
-    #[inline]
-    fn encode(&mut self, item: &Value, key: &mut Vec<i64>, span: Span) -> Fallible<()> {
-        match (item, item.list()) {
-            // A position with either of the two least numbers does not exist, so they are free to be brackets.
-            (Value::Int(number), _) => key.push((*number).max(OPEN + 1)),
-            (_, Some(list)) => {
-                item.weigh_as_element().map_err(|problem| problem.at(span))?;
-                key.push(OPEN);
-                self.encode_list(list, CoordinateKind::List, key, span)?;
-                key.push(CLOSE);
-            }
-            _ => return Err(item.instead_of(NUMBER | LIST, span)),
-        }
-        Ok(())
+    /// Adds a part for a text, or for each text of a list.
+    fn push_texts(&mut self, game: &Rc<Instance>, texts: &Value, sum: &mut Position, span: Span) -> Fallible<()> {
+        texts.list().unwrap_or(ListRef::Stored(std::slice::from_ref(texts))).iter().try_for_each(|text| {
+            self.encode_text(text.text(span)?, &mut sum.keys)?;
+            self.close(game, sum, span)
+        })
     }
 
     /// Ends a part whose key has just been added. A member of a family gives way to the position that it stands for.

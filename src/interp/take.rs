@@ -14,7 +14,7 @@ use crate::base::sequence::Sequence;
 use crate::ir::faults::Misuse;
 use crate::ir::kinds::{LIST, NUMBER, SEQUENCE};
 use crate::ir::{CoordinateKind, Expr, ExprKind, Heaps, Layout, Rule, Take};
-use crate::position::{CLOSE, Flow, OPEN, Part, Progression, Value};
+use crate::position::{CLOSE, Flow, Part, Progression, Value, nesting};
 
 type Visit<'a> = &'a mut dyn FnMut(&mut Interp, i64) -> Fallible<Flow>;
 /// Places in a part's key.
@@ -221,12 +221,12 @@ impl Interp {
 
 /// The places of a part's heaps: the numbers in its key that are inside no inner list.
 fn heap_places(part: Part) -> Fallible<Places> {
-    if part.instance.layout == Layout::List && part.at.contains(&OPEN) {
+    if part.instance.layout == Layout::List && part.at.contains(&CLOSE) {
         return Err(EvalFault::ListAsHeap.into());
     }
     let mut depth = 0;
     let is_heap = |&place: &usize| {
-        depth += i32::from(part.at[place] == OPEN) - i32::from(part.at[place] == CLOSE);
+        depth += nesting(part.at[place]);
         depth == 0 && part.at[place] >= 0
     };
     Ok((0..part.at.len()).filter(is_heap).collect())

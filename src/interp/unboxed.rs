@@ -7,7 +7,7 @@ use super::Interp;
 use crate::base::numbers;
 use crate::base::operations::Operator;
 use crate::ir::builtin::{Builtin, Fold, ListFunction, Question};
-use crate::ir::{Clause, Expr, ExprKind, Pattern, Range, Relation, Slot};
+use crate::ir::{Clause, Expr, ExprKind, Link, Pattern, Range, Relation, Slot};
 use crate::position::Value;
 
 /// A longer list is left to the general evaluator, which heeds the budget.
@@ -104,7 +104,7 @@ impl Interp {
                     .unwrap_or(Some(!decides))
             }
             ExprKind::Relations(first, links) => {
-                let mut left = self.unboxed_number(first)?;
+                let Some(mut left) = self.unboxed_number(first) else { return self.compare_characters(first, links) };
                 for link in links {
                     let Relation::Compare(comparison) = link.operator else {
                         let items = self.stored(&link.operand).filter(|_| links.len() == 1)?;
@@ -119,6 +119,36 @@ impl Interp {
                     left = right;
                 }
                 Some(true)
+            }
+            _ => None,
+        }
+    }
+
+    /// A comparison such as `board[x][y] != "X"`.
+    fn compare_characters(&self, first: &Expr, links: &[Link<Relation>]) -> Option<bool> {
+        let [Link { operator: Relation::Compare(comparison), operand, .. }] = links else { return None };
+        let right = self.unboxed_character(operand)?;
+        Some(comparison.holds(self.unboxed_character(first)?.cmp(&right)))
+    }
+
+    fn unboxed_character(&self, expr: &Expr) -> Option<char> {
+        let text: &[char] = match &expr.kind {
+            ExprKind::Text(text) => text,
+            ExprKind::Index(text, index) if let Value::Text(text) = self.borrowed(text)? => {
+                return numbers::element(text, self.unboxed_number(index)?).copied();
+            }
+            _ if let Value::Text(text) = self.borrowed(expr)? => text,
+            _ => return None,
+        };
+        if let [only] = text { Some(*only) } else { None }
+    }
+
+    /// A local, or an element of one at any depth.
+    fn borrowed(&self, expr: &Expr) -> Option<&Value> {
+        match &expr.kind {
+            ExprKind::Local(slot) | ExprKind::Lazy(slot, _) => Some(self.local(*slot)),
+            ExprKind::Index(list, index) if let Value::List(items) = self.borrowed(list)? => {
+                numbers::element(items, self.unboxed_number(index)?)
             }
             _ => None,
         }
@@ -155,7 +185,7 @@ impl Interp {
             Some(end) => Some(self.unboxed_number(end)?),
             None => None,
         };
-        let places = super::eval::slice_places(items.len() as u128, start, end, range.inclusive);
+        let places = super::indexing::slice_places(items.len() as u128, start, end, range.inclusive);
         Some(&items[places.start as usize..places.end as usize])
     }
 

@@ -1,6 +1,6 @@
 //! The breaches of the language's rules that the checker finds where the text shows them, and evaluation elsewhere.
 
-use super::kinds::{Kinds, LIST, NUMBER, POSITION, SEQUENCE, TRUTH, describe};
+use super::kinds::{Kinds, LIST, NUMBER, POSITION, SEQUENCE, TEXT, TRUTH, describe};
 use crate::base::operations::Operator;
 use crate::base::problem::{ErrorKind, Fault, Naming, Wording, counted};
 
@@ -112,6 +112,9 @@ fn conversion(wanted: Kinds, found: Kinds) -> Option<&'static str> {
         NUMBER if wanted == TRUTH => "a number is not a condition; compare it, as in `n % 2 != 0`",
         TRUTH if wanted & NUMBER != 0 => TRUTH_IS_NO_NUMBER,
         SEQUENCE if wanted & LIST != 0 => "cut it off with `upto(S, n)`",
+        TEXT if wanted & NUMBER != 0 => "`number(s)` is the number that a text spells, and `chars(s)` its code points",
+        TEXT if wanted & LIST != 0 => "the list of its characters is `[c for c in s]`",
+        NUMBER | LIST if wanted == TEXT => "`join(xs)` makes a text of a list's elements",
         NUMBER if wanted & LIST != 0 => "for the numbers below `n`, write `0..n`",
         NUMBER | LIST if wanted == POSITION => "name the game, as in `main[10]`",
         POSITION if wanted & NUMBER != 0 => "its value is `sg(p)`, and its coordinates are `coords(p)`",
@@ -126,7 +129,8 @@ fn use_of(operator: Operator, operands: Kinds) -> &'static str {
         Operator::Add if operands & POSITION != 0 => {
             "both sides must be positions: write a heap as `self[a]`, or a Nim heap as `star(k)`"
         }
+        Operator::Add if operands & TEXT != 0 => "`+` joins two texts; `join([s, n])` makes one of any values",
         Operator::Add => "`+` adds two numbers, joins two lists, or sums two positions; to append, write `xs + [x]`",
-        _ => "`*` multiplies two numbers, or repeats a list or a position a number of times",
+        _ => "`*` multiplies two numbers, or repeats a list, a text or a position a number of times",
     }
 }

@@ -7,13 +7,15 @@ pub(crate) const TRUTH: Kinds = 2;
 pub(crate) const LIST: Kinds = 4;
 pub(crate) const SEQUENCE: Kinds = 8;
 pub(crate) const POSITION: Kinds = 16;
-pub(crate) const ANYTHING: Kinds = 31;
+pub(crate) const TEXT: Kinds = 32;
+pub(crate) const ANYTHING: Kinds = 63;
 
 pub(crate) fn describe(kinds: Kinds) -> String {
     let names = [
         (NUMBER, "a number"),
         (TRUTH, "a truth value"),
         (LIST, "a list"),
+        (TEXT, "a text"),
         (SEQUENCE, "an endless sequence"),
         (POSITION, "a position"),
     ];

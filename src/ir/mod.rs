@@ -65,7 +65,9 @@ pub(crate) enum Layout {
     Numbers,
     /// One list: the items are its elements.
     List,
-    /// Several coordinates, a list among them.
+    /// One text: the items are parts to add up.
+    Text,
+    /// Several coordinates, a list or a text among them.
     Mixed,
 }
 
@@ -74,6 +76,7 @@ impl Layout {
         match (coordinates.len(), coordinates.iter().all(|coordinate| coordinate.1 == CoordinateKind::Number)) {
             (1, true) => Self::Heap,
             (_, true) => Self::Numbers,
+            (1, false) if coordinates[0].1 == CoordinateKind::Text => Self::Text,
             (1, false) => Self::List,
             (_, false) => Self::Mixed,
         }
@@ -193,8 +196,7 @@ pub(crate) struct Expr {
 pub(crate) enum ExprKind {
     Int(i64),
     Bool(bool),
-    /// Only as an argument of `print`.
-    Text(String),
+    Text(Box<[char]>),
     Nothing,
     Sequence(Sequence),
     Local(Slot),

@@ -3,16 +3,20 @@
 mod cell;
 mod faults;
 mod instance;
+mod key;
 mod progression;
 mod provenance;
 mod rules;
 mod sum;
+mod text;
 mod value;
 
 pub(crate) use cell::Cell;
 pub(crate) use instance::Instance;
-pub(crate) use progression::Progression;
+pub(crate) use key::{CLOSE, LEAST_NUMBER, OPEN, encode_text, nesting};
+pub(crate) use progression::{Progression, indices};
 pub(crate) use provenance::{Provenance, Traced};
 pub(crate) use rules::{Flow, Keep, Rules};
-pub(crate) use sum::{CLOSE, OPEN, Part, Position};
+pub(crate) use sum::{Part, Position};
+pub(crate) use text::{Quoted, Text};
 pub(crate) use value::{Commas, ListRef, Value};

@@ -52,6 +52,6 @@ impl Progression {
 
 /// The indices of a list, for a walk from the first. It counts in 64 bits, since no walk lasts `2 ** 64` steps.
 #[inline]
-pub(super) fn indices(len: u128) -> Range<u64> {
+pub(crate) fn indices(len: u128) -> Range<u64> {
     0..u64::try_from(len).unwrap_or(u64::MAX)
 }

@@ -5,14 +5,12 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
+use super::key::{LEAST_NUMBER, decode};
 use super::{Commas, Instance, Value};
 use crate::base::numbers;
 use crate::base::problem::Fallible;
 use crate::ir::Layout;
 
-/// The brackets of a list inside a key. They sort below every number, as a shorter list sorts before a longer one.
-pub(crate) const CLOSE: i64 = i64::MIN;
-pub(crate) const OPEN: i64 = i64::MIN + 1;
 /// More copies than this are shown as `k * p`.
 const MAX_COPIES_SHOWN: u128 = 100;
 
@@ -20,7 +18,7 @@ const MAX_COPIES_SHOWN: u128 = 100;
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Part<'a> {
     pub instance: &'a Rc<Instance>,
-    /// The numbers of what it shows inside its `[ ]`, with [`OPEN`] and [`CLOSE`] around each inner list.
+    /// What it shows inside its `[ ]`, with lists and texts laid out as [`key`](super::key) says.
     pub at: &'a [i64],
 }
 
@@ -31,7 +29,7 @@ impl Part<'_> {
 
     #[inline]
     pub(crate) fn has_negative(self) -> bool {
-        let least = if self.instance.layout.is_numeric() { CLOSE } else { OPEN + 1 };
+        let least = if self.instance.layout.is_numeric() { i64::MIN } else { LEAST_NUMBER };
         self.at.iter().any(|number| (least..0).contains(number))
     }
 
@@ -48,14 +46,6 @@ impl Part<'_> {
     pub(crate) fn coordinates(self) -> Vec<Value> {
         if self.instance.layout == Layout::List { vec![Value::List(self.listed().into())] } else { self.listed() }
     }
-}
-
-fn decode(key: &mut std::slice::Iter<i64>) -> Vec<Value> {
-    let mut items = Vec::new();
-    while let Some(&number) = key.next().filter(|&&number| number != CLOSE) {
-        items.push(if number == OPEN { Value::List(decode(key).into()) } else { Value::Int(number) });
-    }
-    items
 }
 
 impl Ord for Part<'_> {

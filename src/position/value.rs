@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::faults::ValueFault;
 use super::progression::indices;
-use super::{Position, Progression};
+use super::{Position, Progression, Quoted, Text};
 use crate::base::problem::{Fallible, Fault, Problem, Span};
 use crate::base::sequence::Sequence;
 use crate::ir::faults::Misuse;
@@ -17,6 +17,8 @@ use crate::syntax::MAX_NESTING;
 
 /// A longer range is shown by its ends, and hashed by its first members.
 const LONG_RANGE: u128 = 1000;
+/// A walk through this many characters takes as long as one through a value.
+const CHARACTERS_PER_VALUE: u64 = 8;
 
 #[derive(Debug, Clone)]
 pub(crate) enum Value {
@@ -27,6 +29,7 @@ pub(crate) enum Value {
     Range(Rc<Progression>),
     Sequence(Rc<Sequence>),
     Position(Rc<Position>),
+    Text(Text),
     /// A slot that has not been filled yet.
     Unset,
 }
@@ -87,6 +90,7 @@ impl Value {
             Self::List(_) | Self::Range(_) => kinds::LIST,
             Self::Sequence(_) => kinds::SEQUENCE,
             Self::Position(_) => kinds::POSITION,
+            Self::Text(_) => kinds::TEXT,
         }
     }
 
@@ -104,6 +108,29 @@ impl Value {
     #[inline]
     pub(crate) fn truth(&self, span: Span) -> Fallible<bool> {
         if let Self::Bool(truth) = self { Ok(*truth) } else { Err(self.instead_of(kinds::TRUTH, span)) }
+    }
+
+    #[inline]
+    pub(crate) fn text(&self, span: Span) -> Fallible<&[char]> {
+        if let Self::Text(text) = self { Ok(text) } else { Err(self.instead_of(kinds::TEXT, span)) }
+    }
+
+    /// The number of its elements or characters.
+    #[inline]
+    pub(crate) fn len(&self, span: Span) -> Fallible<u128> {
+        match self {
+            Self::Text(text) => Ok(text.len() as u128),
+            _ => self.list().map(ListRef::len).ok_or_else(|| self.instead_of(kinds::LIST | kinds::TEXT, span)),
+        }
+    }
+
+    /// An element of a list or a character of a text, at an index below its length.
+    #[inline]
+    pub(crate) fn element(&self, index: u64) -> Value {
+        match self {
+            Self::Text(text) => Self::Text(Text::One(text[index as usize])),
+            _ => self.list().expect("it has a length").get(index),
+        }
     }
 
     #[inline]
@@ -126,7 +153,11 @@ impl Value {
     /// Checking each value that goes into a list keeps all those walks short and shallow.
     #[inline]
     pub(crate) fn weigh_as_element(&self) -> Fallible<u64> {
-        if let Self::List(items) = self { weigh(items, 1) } else { Ok(1) }
+        match self {
+            Self::List(items) => weigh(items, 1),
+            Self::Text(text) => Ok(1 + text.len() as u64 / CHARACTERS_PER_VALUE),
+            _ => Ok(1),
+        }
     }
 }
 
@@ -134,8 +165,10 @@ fn weigh(items: &[Value], depth: usize) -> Fallible<u64> {
     const MAX_NESTED_VALUES: u64 = 1 << 26;
     let mut weight = items.len() as u64;
     for item in items {
-        if let Value::List(inner) = item {
-            weight += weigh(inner, depth + 1)?;
+        match item {
+            Value::List(inner) => weight += weigh(inner, depth + 1)?,
+            Value::Text(text) => weight += text.len() as u64 / CHARACTERS_PER_VALUE,
+            _ => {}
         }
         if weight > MAX_NESTED_VALUES {
             return Err(ValueFault::TooManyNestedValues { limit: MAX_NESTED_VALUES }.into());
@@ -156,6 +189,7 @@ impl Ord for Value {
             (Self::List(a), Self::List(b)) if Rc::ptr_eq(a, b) => Ordering::Equal,
             (Self::Sequence(a), Self::Sequence(b)) => a.cmp(b),
             (Self::Position(a), Self::Position(b)) => a.cmp(b),
+            (Self::Text(a), Self::Text(b)) => a[..].cmp(b),
             _ => self.list().zip(other.list()).map_or_else(|| self.kind().cmp(&other.kind()), |(a, b)| a.compare(b)),
         }
     }
@@ -183,6 +217,7 @@ impl Hash for Value {
             (Self::Bool(truth), _) => truth.hash(state),
             (Self::Sequence(sequence), _) => sequence.hash(state),
             (Self::Position(position), _) => position.hash(state),
+            (Self::Text(text), _) => text[..].hash(state),
             (_, Some(list)) => {
                 (list.len() as u64).hash(state);
                 list.iter().take(LONG_RANGE as usize).for_each(|item| item.hash(state));
@@ -199,6 +234,7 @@ impl fmt::Display for Value {
             Self::Bool(truth) => write!(formatter, "{truth}"),
             Self::Sequence(sequence) => write!(formatter, "{sequence}"),
             Self::Position(position) => write!(formatter, "{position}"),
+            Self::Text(text) => Quoted(text.iter().copied()).fmt(formatter),
             Self::Range(range) if let Some(last) = range.last().filter(|_| range.len > LONG_RANGE) => {
                 write!(formatter, "{}..={last}", range.first)?;
                 if range.step == 1 { Ok(()) } else { write!(formatter, " step {}", range.step) }

@@ -6,7 +6,7 @@ use super::results::Bindings;
 use crate::base::budget::{Budget, Stop};
 use crate::interp::Interp;
 use crate::ir::Query;
-use crate::position::Value;
+use crate::position::{Quoted, Value};
 
 /// A longer range is given by its ends.
 const LONGEST_RANGE_LISTED: u128 = 1 << 26;
@@ -18,8 +18,7 @@ pub(crate) enum Datum {
     /// A list that holds only numbers, or nothing.
     Numbers(Vec<i64>),
     List(Vec<Datum>),
-    /// The user's own text, from `print`.
-    Label(String),
+    Text(String),
     /// A position, a sequence or a vast range, as it would be typed.
     Written(String),
 }
@@ -44,6 +43,10 @@ impl Datum {
                 budget.require(items.len() as u128, size_of::<Self>())?;
                 Self::List(items.iter().map(|item| Self::of(item, budget)).collect::<Result<_, _>>()?)
             }
+            Value::Text(text) => {
+                budget.require(text.len() as u128, size_of::<char>())?;
+                Self::Text(text.iter().collect())
+            }
             _ => Self::Written(value.to_string()),
         })
     }
@@ -62,7 +65,8 @@ impl fmt::Display for Datum {
             Self::Bool(truth) => truth.fmt(formatter),
             Self::Numbers(numbers) => write_list(formatter, numbers),
             Self::List(items) => write_list(formatter, items),
-            Self::Label(text) | Self::Written(text) => text.fmt(formatter),
+            Self::Text(text) => Quoted(text.chars()).fmt(formatter),
+            Self::Written(text) => text.fmt(formatter),
         }
     }
 }

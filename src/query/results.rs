@@ -33,8 +33,8 @@ pub(crate) struct Origin {
     pub line: usize,
     pub span: Span,
     pub sources: Arc<[Source]>,
-    /// Where each argument of a `print` is written.
-    pub printed: Arc<[Span]>,
+    /// Where each argument of a `print` is written, unless it is a text in quotes.
+    pub printed: Arc<[Option<Span>]>,
 }
 
 impl Origin {

@@ -11,7 +11,7 @@ use super::{Workspace, check, guess, parallel};
 use crate::base::budget::Budget;
 use crate::base::problem::Fallible;
 use crate::engine::Config;
-use crate::ir::{Ask, Module};
+use crate::ir::{Ask, ExprKind, Module};
 use crate::position::Flow;
 use crate::syntax::Source;
 
@@ -85,7 +85,8 @@ impl Runner {
         for (index, query) in module.queries.iter().enumerate() {
             let (line, _) = sources[query.span.source as usize].locate(query.span.start as usize);
             let printed = if let Ask::Print(items) = &query.ask { &items[..] } else { &[] };
-            let printed = printed.iter().map(|item| item.span).collect();
+            let printed =
+                printed.iter().map(|item| (!matches!(item.kind, ExprKind::Text(_))).then_some(item.span)).collect();
             let origin =
                 Origin { index: plan.first_index + index, printed, line, span: query.span, sources: sources.clone() };
             let flow = self.query(module, index, origin, plan, &mut |outcome| {

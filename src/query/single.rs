@@ -6,7 +6,7 @@ use super::{Worker, count, explain, solve, table};
 use crate::base::problem::{Fallible, Fault};
 use crate::interp::Interp;
 use crate::ir::faults::QueryNumber;
-use crate::ir::{Ask, Expr, ExprKind, GameRef, Query};
+use crate::ir::{Ask, Expr, GameRef, Query};
 use crate::position::Position;
 
 const DEFAULT_LAST_HEAP: u64 = 100_000;
@@ -59,8 +59,5 @@ fn period(worker: &mut Worker, game: &GameRef, limit: Option<&Expr>, misere: boo
 }
 
 fn printed(interp: &mut Interp, item: &Expr) -> Fallible<Datum> {
-    match &item.kind {
-        ExprKind::Text(label) => Ok(Datum::Label(label.clone())),
-        _ => Ok(Datum::of(&interp.eval(item)?, interp.budget())?),
-    }
+    Ok(Datum::of(&interp.eval(item)?, interp.budget())?)
 }

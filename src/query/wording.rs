@@ -20,7 +20,7 @@ fn as_taking(module: &Module, from: Part, to: &Position) -> Option<String> {
     }
     match from.instance.layout {
         Layout::Heap => from_heap(from.at[0], to),
-        Layout::Mixed => None,
+        Layout::Text | Layout::Mixed => None,
         Layout::Numbers | Layout::List => {
             let (before, after) = (heaps(from)?, heaps(to.single()?)?);
             if game?.coordinates[0].1 != CoordinateKind::Multiset {

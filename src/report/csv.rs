@@ -155,7 +155,7 @@ fn write_cell(out: &mut (impl Write + ?Sized), field: &Field) -> io::Result<()> 
     match field {
         Field::Null => {}
         Field::Word(text) => write_text(out, text)?,
-        Field::Datum(Datum::Label(text) | Datum::Written(text)) => write_text(out, text)?,
+        Field::Datum(Datum::Text(text) | Datum::Written(text)) => write_text(out, text)?,
         Field::Text(text) => write_text(out, &text.to_string())?,
         Field::Bool(_) | Field::Number(_) | Field::Datum(Datum::Bool(_) | Datum::Int(_)) => {
             json::write_field(&mut *out, field)?

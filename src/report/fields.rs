@@ -156,7 +156,7 @@ impl Serialize for Field<'_> {
             Self::Datum(Datum::List(items)) => {
                 crate::base::stack::with_room(|| serializer.collect_seq(items.iter().map(Field::Datum)))
             }
-            Self::Datum(Datum::Label(text) | Datum::Written(text)) => serializer.serialize_str(text),
+            Self::Datum(Datum::Text(text) | Datum::Written(text)) => serializer.serialize_str(text),
         }
     }
 }

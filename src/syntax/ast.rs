@@ -12,6 +12,7 @@ pub(crate) struct Name {
 #[derive(Debug, Clone)]
 pub(crate) enum Statement {
     Constant(Constant),
+    Unpacking(Unpacking),
     Function(Function),
     Game(Game),
     Rule(Rule),
@@ -21,6 +22,15 @@ pub(crate) enum Statement {
 #[derive(Debug, Clone)]
 pub(crate) struct Constant {
     pub name: Name,
+    pub value: Expr,
+}
+
+/// `let (a, b) = ...`.
+#[derive(Debug, Clone)]
+pub(crate) struct Unpacking {
+    /// The pattern as it is written, which is what errors call the whole value.
+    pub name: Name,
+    pub pattern: Pattern,
     pub value: Expr,
 }
 
@@ -49,6 +59,7 @@ pub(crate) enum CoordinateKind {
     Number,
     List,
     Multiset,
+    Text,
 }
 
 #[derive(Debug, Clone)]
@@ -196,13 +207,39 @@ pub(crate) struct Argument {
 }
 
 impl Statement {
-    /// The name that it defines, if it is a definition.
-    pub(crate) fn name(&self) -> Option<&Name> {
+    /// The names that it defines.
+    pub(crate) fn names(&self) -> Vec<&Name> {
         match self {
             Self::Constant(Constant { name, .. })
             | Self::Function(Function { name, .. })
-            | Self::Game(Game { name, .. }) => Some(name),
-            Self::Rule(_) | Self::Query(_) => None,
+            | Self::Game(Game { name, .. }) => vec![name],
+            Self::Unpacking(unpacking) => unpacking.pattern.names(),
+            Self::Rule(_) | Self::Query(_) => Vec::new(),
+        }
+    }
+}
+
+impl Name {
+    pub(crate) fn is_ignored(&self) -> bool {
+        self.text == "_"
+    }
+}
+
+impl Pattern {
+    /// Without `_`.
+    pub(crate) fn names(&self) -> Vec<&Name> {
+        match self {
+            Self::Name(name) => Vec::from_iter((!name.is_ignored()).then_some(name)),
+            Self::Tuple(parts, _) => parts.iter().flat_map(Self::names).collect(),
+        }
+    }
+
+    /// Puts `_` in place of the names that pass the test.
+    pub(crate) fn ignore(&mut self, test: &impl Fn(&str) -> bool) {
+        match self {
+            Self::Name(name) if test(&name.text) => name.text = "_".into(),
+            Self::Name(_) => {}
+            Self::Tuple(parts, _) => parts.iter_mut().for_each(|part| part.ignore(test)),
         }
     }
 }

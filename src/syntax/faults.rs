@@ -137,6 +137,7 @@ pub(super) fn native_spelling(token: &str) -> Option<&'static str> {
         "&&" => "write `and`",
         "||" => "write `or`",
         "!" => "write `not`, or `factorial(n)` for a factorial",
+        "~" => "write `-1 - x` to flip every bit, `x xor mask` to flip some, or `not` for a condition",
         "?" => "write `if c then a else b`",
         "..." | "…" => "write `a..=b` to include the end, or `a..b` to leave it out",
         "≤" => "write `<=`",

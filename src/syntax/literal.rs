@@ -1,10 +1,11 @@
 //! Reads numbers, texts and octal codes.
 
+use super::GRAMMAR;
 use super::faults::SyntaxFault;
 use crate::base::problem::{Fallible, Fault, Span};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum BadNumber {
+pub(crate) enum BadNumber {
     Malformed,
     TooLarge,
 }
@@ -30,7 +31,24 @@ pub(super) fn whole_number(text: &str) -> Result<i64, BadNumber> {
     }
 }
 
+/// `2.1e7` as `21e6`, unless it is not whole.
+fn without_point(whole: &str, rest: &str, span: Span) -> Fallible<String> {
+    let (fraction, exponent) = rest.split_once(['e', 'E']).expect(GRAMMAR);
+    let fraction = fraction.trim_end_matches('0');
+    let is_decimal = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_');
+    if !is_decimal(whole) || !is_decimal(exponent) {
+        return Err(SyntaxFault::MalformedNumber.at(span));
+    }
+    match number(exponent, span)? - fraction.len() as i64 {
+        ..0 => Err(SyntaxFault::Fraction.at(span)),
+        zeros => Ok(format!("{whole}{fraction}e{zeros}")),
+    }
+}
+
 pub(super) fn number(text: &str, span: Span) -> Fallible<i64> {
+    if let Some((whole, rest)) = text.split_once('.') {
+        return number(&without_point(whole, rest, span)?, span);
+    }
     whole_number(text).map_err(|bad| match bad {
         BadNumber::TooLarge => SyntaxFault::NumberTooLarge.at(span),
         BadNumber::Malformed => SyntaxFault::MalformedNumber.at(span),

@@ -29,6 +29,7 @@ pub(super) fn check_token(
         "\u{fffd}" => SyntaxFault::NotUtf8,
         "." if previous.is_some_and(|previous| previous.class == Class::Number && previous.end() == token.start)
             && !is_code(earlier)
+            && !has_exponent(&tidied.text[token.end()..])
             && earlier.is_none_or(|word| words::closest(word.text, ["octal", "hexadecimal"]).is_none()) =>
         {
             SyntaxFault::Fraction
@@ -38,6 +39,12 @@ pub(super) fn check_token(
         _ => return Ok(()),
     };
     Err(fault.at(tidied.span(token.start, token.end())))
+}
+
+/// Whether the digits after a point go on as those of `2.1e7` do.
+fn has_exponent(fraction: &str) -> bool {
+    let rest = fraction.trim_start_matches(|digit: char| digit.is_ascii_digit());
+    rest.len() < fraction.len() && rest.starts_with(['e', 'E'])
 }
 
 pub(super) fn explain(tidied: &Tidied, error: &pest::error::Error<Rule>) -> Problem {

@@ -54,7 +54,8 @@ pub(crate) fn bare_tokens(source: &Source, span: Span) -> String {
     let mut tokens: Vec<&str> =
         tokens::tokens(&tidied.text).map(|token| if token.text == "\n" { ";" } else { token.text }).collect();
     tokens.dedup_by(|next, previous| *next == ";" && matches!(*previous, ";" | "{"));
-    tokens.join(" ").replace("; }", "}")
+    let ends_a_body = |place: usize| tokens[place..].starts_with(&[";", "}"]);
+    (0..tokens.len()).filter(|&place| !ends_a_body(place)).map(|place| tokens[place]).collect::<Vec<_>>().join(" ")
 }
 
 fn parse<T>(

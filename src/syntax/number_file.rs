@@ -111,13 +111,17 @@ fn exact_decimal(text: &str) -> Option<String> {
 }
 
 fn unusual_number(word: &str, span: Span) -> Fallible<i64> {
+    any_number(word).map_err(|bad| match bad {
+        BadNumber::TooLarge => SyntaxFault::NumberTooLarge.at(span),
+        BadNumber::Malformed => SyntaxFault::NotAWholeNumber(word.chars().take(40).collect()).at(span),
+    })
+}
+
+/// The number that a word spells, in any of the ways that a number file may.
+pub(crate) fn any_number(word: &str) -> Result<i64, BadNumber> {
     let ascii: String = word.chars().map(plain).collect();
     let bare = ascii.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(&ascii);
     let (sign, digits) =
         bare.strip_prefix('-').map_or((1, bare.strip_prefix('+').unwrap_or(bare)), |digits| (-1, digits));
-    match literal::whole_number(&exact_decimal(digits).unwrap_or_else(|| digits.to_owned())) {
-        Ok(number) => Ok(sign * number),
-        Err(BadNumber::TooLarge) => Err(SyntaxFault::NumberTooLarge.at(span)),
-        Err(BadNumber::Malformed) => Err(SyntaxFault::NotAWholeNumber(word.chars().take(40).collect()).at(span)),
-    }
+    literal::whole_number(&exact_decimal(digits).unwrap_or_else(|| digits.to_owned())).map(|number| sign * number)
 }

@@ -2,10 +2,10 @@
 
 use super::ast::{
     self, Action, Ask, Constant, CoordinateKind, Expr, ExprKind, Function, Game, GameBody, HeapCount, Heaps, Name,
-    Pieces, Query, Statement,
+    Pattern, Pieces, Query, Statement, Unpacking,
 };
 use super::faults::SyntaxFault;
-use super::{Builder, Children, Pair, Rule, literal};
+use super::{Builder, Children, GRAMMAR, Pair, Rule, literal};
 use crate::base::operations::Sizes;
 use crate::base::problem::{Fallible, Fault, Span};
 
@@ -15,7 +15,7 @@ impl Builder<'_> {
         for pair in pairs {
             match pair.as_rule() {
                 Rule::kw_misere => misere = Some(self.span(&pair)),
-                Rule::constant => statements.push(Statement::Constant(self.constant(pair)?)),
+                Rule::constant => statements.push(self.constant(pair)?),
                 Rule::function => statements.push(Statement::Function(self.function(pair)?)),
                 Rule::game => statements.push(Statement::Game(self.game(pair)?)),
                 Rule::take | Rule::split | Rule::octal | Rule::move_to | Rule::win_if => {
@@ -39,9 +39,13 @@ impl Builder<'_> {
         parts.has(rule).then(|| self.next_expression(parts)).transpose()
     }
 
-    fn constant(&self, pair: Pair) -> Fallible<Constant> {
-        let mut parts = Children::of(pair);
-        Ok(Constant { name: self.name(&parts.seek(Rule::name)), value: self.next_expression(&mut parts)? })
+    fn constant(&self, pair: Pair) -> Fallible<Statement> {
+        let written = pair.clone().into_inner().nth(1).expect(GRAMMAR);
+        let name = self.name(&written);
+        Ok(match self.binding(pair)? {
+            (Pattern::Name(_), value) => Statement::Constant(Constant { name, value }),
+            (pattern, value) => Statement::Unpacking(Unpacking { name, pattern, value }),
+        })
     }
 
     fn function(&self, pair: Pair) -> Fallible<Function> {
@@ -83,6 +87,7 @@ impl Builder<'_> {
             coordinates.push(match coordinate.0.next().map(|kind| kind.as_rule()) {
                 None => (name, CoordinateKind::Number),
                 Some(Rule::kw_list) => (name, CoordinateKind::List),
+                Some(Rule::kw_text) => (name, CoordinateKind::Text),
                 Some(_) => (name, CoordinateKind::Multiset),
             });
         }

@@ -2,7 +2,7 @@
 
 use super::Gives::{self, Element, ListOf, One, Same};
 use super::{Builtin, Entry};
-use crate::ir::kinds::{ANYTHING, Kinds, LIST, NUMBER, POSITION, SEQUENCE, TRUTH};
+use crate::ir::kinds::{ANYTHING, Kinds, LIST, NUMBER, POSITION, SEQUENCE, TEXT, TRUTH};
 
 /// Reduces a list to one value, without storing it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,7 +50,9 @@ pub(super) const FROM_NUMBERS: &[Entry] = &[
 ];
 
 pub(super) const ON_LISTS: &[Entry] = &[
-    fold("len(xs)", Fold::Len, One(NUMBER)).about("The length.").example("len(0..5)", "5"),
+    Entry::function("len(xs)", Builtin::Fold(Fold::Len), &[LIST | TEXT], One(NUMBER))
+        .about("The length.")
+        .example("len(0..5)", "5"),
     fold("min(xs)", Fold::Min, Element)
         .about("The least element. `min(a, b, c)` works too.")
         .example("min([3, 1, 2])", "1"),
@@ -83,13 +85,13 @@ pub(super) const ON_LISTS: &[Entry] = &[
     list("sorted(xs)", ListFunction::Sorted, &[LIST], Same)
         .about("A copy in rising order.")
         .example("sorted([3, 1, 2])", "[1, 2, 3]"),
-    list("reversed(xs)", ListFunction::Reversed, &[LIST], Same)
+    list("reversed(xs)", ListFunction::Reversed, &[LIST | TEXT], Same)
         .about("A copy in the opposite order.")
         .example("reversed([3, 1, 2])", "[2, 1, 3]"),
-    list("replace(xs, i, v)", ListFunction::Replace, &[LIST, NUMBER, ANYTHING], Same)
+    list("replace(xs, i, v)", ListFunction::Replace, &[LIST | TEXT, NUMBER, ANYTHING], Same)
         .about("A copy that has `v` at index `i`.")
         .example("replace([3, 1], 0, 9)", "[9, 1]"),
-    list("remove(xs, i)", ListFunction::Remove, &[LIST, NUMBER], Same)
+    list("remove(xs, i)", ListFunction::Remove, &[LIST | TEXT, NUMBER], Same)
         .about("A copy that lacks the element at index `i`.")
         .example("remove([3, 1, 2], -1)", "[3, 1]"),
     list("subsets(xs)", ListFunction::Subsets, &[LIST], ListOf(LIST))
@@ -102,9 +104,6 @@ pub(super) const ON_LISTS: &[Entry] = &[
         .of_elements(NUMBER)
         .about("The members of a sequence or list that do not exceed `n`.")
         .example("upto([9, 2, 5], 5)", "[2, 5]"),
-    Entry::function("chars(\"text\")", Builtin::Chars, &[ANYTHING], ListOf(NUMBER))
-        .about("The text's Unicode code points.")
-        .example("chars(\"ab\")", "[97, 98]"),
 ];
 
 const fn fold(usage: &'static str, fold: Fold, gives: Gives) -> Entry {

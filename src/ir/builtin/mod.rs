@@ -7,6 +7,7 @@ mod lists;
 mod numbers;
 mod positions;
 mod sequences;
+mod texts;
 
 use super::kinds::{ANYTHING, Kinds};
 use crate::base::sequence::Sequence;
@@ -15,6 +16,7 @@ pub(crate) use numbers::NumberFunction;
 #[cfg(feature = "jit")]
 pub(crate) use numbers::{Results, Specialise};
 pub(crate) use positions::Question;
+pub(crate) use texts::TextFunction;
 
 /// A function, as a checked program calls it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,13 +24,12 @@ pub(crate) enum Builtin {
     Number(NumberFunction),
     Fold(Fold),
     List(ListFunction),
+    Text(TextFunction),
     Ask(Question),
     Powers,
     Star,
     Parts,
     Coords,
-    /// Only while checking: it becomes a list of numbers.
-    Chars,
     /// The pairs of an amount and its counts of heaps that a code in this base allows.
     CodeMoves(i64),
 }
@@ -62,7 +63,7 @@ pub(crate) enum Gives {
     ListOf(Kinds),
     /// An element of the first argument.
     Element,
-    /// A list of the first argument's elements.
+    /// A list of the first argument's elements, or a text if that is one.
     Same,
 }
 
@@ -73,10 +74,11 @@ pub(crate) struct Example {
 }
 
 /// The entries, under the headings of the manual's tables. Of two with one name, a call finds the later.
-pub(crate) const TOPICS: [(&str, &[Entry]); 6] = [
+pub(crate) const TOPICS: [(&str, &[Entry]); 7] = [
     ("On numbers", numbers::ENTRIES),
     ("Lists from numbers", lists::FROM_NUMBERS),
     ("On lists", lists::ON_LISTS),
+    ("On texts", texts::ENTRIES),
     ("Sequence", sequences::ENTRIES),
     ("On positions", positions::ON_POSITIONS),
     ("Solving", positions::SOLVING),

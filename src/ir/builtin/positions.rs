@@ -2,7 +2,7 @@
 
 use super::Gives::{self, ListOf, One};
 use super::{Builtin, Entry, Meaning};
-use crate::ir::kinds::{LIST, NUMBER, POSITION, TRUTH};
+use crate::ir::kinds::{LIST, NUMBER, POSITION, TEXT, TRUTH};
 
 /// What only the engine can answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub(super) const ON_POSITIONS: &[Entry] = &[
     Entry::function("parts(p)", Builtin::Parts, &[POSITION], ListOf(POSITION))
         .about("The parts of a sum, as a sorted list.")
         .example("parts(star(3) + star(1))", "[star(1), star(3)]"),
-    Entry::function("coords(p)", Builtin::Coords, &[POSITION], ListOf(NUMBER | LIST))
+    Entry::function("coords(p)", Builtin::Coords, &[POSITION], ListOf(NUMBER | LIST | TEXT))
         .about("What stands between the square brackets of one part, as a list.")
         .example("coords(star(3))", "[3]"),
 ];

@@ -16,7 +16,7 @@ use std::io::{self, Write};
 
 use super::Style;
 use super::buffer::Out;
-use super::terminal::printable_lines;
+use super::terminal::{printable, printable_lines};
 use crate::query::results::{Answer, Datum, Outcome};
 use page::{Ink, Page};
 use survey::Survey;
@@ -81,8 +81,9 @@ fn print(page: &mut Page, values: &[Datum], assumed: bool) -> io::Result<()> {
     for (place, value) in values.iter().enumerate() {
         page.out.text(if place == 0 { "" } else { " " })?;
         match value {
-            Datum::Label(label) => page.out.text(&printable_lines(label))?,
+            Datum::Text(text) => page.out.text(&printable_lines(text))?,
             Datum::Written(sum) => page.out.text(&phrases::sum_of_text(sum, phrases::PRINTED_SUMMANDS))?,
+            Datum::List(_) => page.out.text(&printable(&value.to_string()))?,
             _ => write!(page.out, "{value}")?,
         }
     }

@@ -27,11 +27,24 @@ pub(super) fn sum(sum: &SumText) -> String {
 
 /// The same for a sum that is already text.
 pub(super) fn sum_of_text(sum: &str, most: usize) -> String {
-    let mut signs = sum.match_indices(" + ").map(|(offset, _)| offset);
+    let sum = printable(sum);
+    let mut signs = signs(&sum);
     match (signs.nth(most / 2 - 1), signs.count()) {
         (Some(cut), later) if later >= most / 2 => format!("{} + ... ({} more)", &sum[..cut], later + 1),
-        _ => sum.to_owned(),
+        _ => sum.into_owned(),
     }
+}
+
+/// The offsets of each ` + ` that is in no text.
+fn signs(sum: &str) -> impl Iterator<Item = usize> {
+    let mut is_quoted = false;
+    let mut is_escaped = false;
+    let bytes = sum.as_bytes();
+    (0..bytes.len()).filter(move |&offset| {
+        is_quoted ^= bytes[offset] == b'"' && !is_escaped;
+        is_escaped = bytes[offset] == b'\\' && !is_escaped;
+        !is_quoted && bytes[offset..].starts_with(b" + ")
+    })
 }
 
 pub(super) fn position(text: &str) -> String {

@@ -6,10 +6,9 @@ use super::columns::Columns;
 use super::grid::{Contents, Grid, Row};
 use super::page::{Ink, Page};
 use super::{phrases, solve};
-use crate::base::problem::Span;
 use crate::query::results::{Answer, Axis, Datum, Losing, Members, Origin, Outcome, Table};
 use crate::report::fields::winner;
-use crate::report::terminal::{shortened, width};
+use crate::report::terminal::{printable, shortened, width};
 
 /// Past this many cells, what is gathered is written out, so that a survey of any length needs little memory.
 const MOST_GATHERED: usize = 100_000;
@@ -163,12 +162,9 @@ fn headings(origin: &Origin, answer: &Answer) -> Vec<String> {
         Answer::Solve(_) => &["position", "sg", "winner", "a winning move"],
         Answer::Period(_) => &["period", "preperiod", "saltus", "status", "heaps up to"],
         Answer::Count(_) => &["losing", "winning", "total"],
-        Answer::Print(values) => {
-            let heading = |(span, value): (&Span, &Datum)| match value {
-                Datum::Label(_) => String::new(),
-                _ => shortened(&phrases::source(origin.text(*span)), LONGEST_HEADING).into_owned(),
-            };
-            return origin.printed.iter().zip(values).map(heading).collect();
+        Answer::Print(_) => {
+            let heading = |span| shortened(&phrases::source(origin.text(span)), LONGEST_HEADING).into_owned();
+            return origin.printed.iter().map(|span| span.map(heading).unwrap_or_default()).collect();
         }
         _ => &[],
     };
@@ -201,9 +197,13 @@ fn cells(answer: &Answer) -> Vec<String> {
             figures.into_iter().chain([status.into(), answer.search.computed.to_string()]).collect()
         }
         Answer::Count(count) => vec![count.losing.clone(), count.winning.clone(), count.total.clone()],
-        Answer::Print(values) => values.iter().map(phrases::datum).collect(),
+        Answer::Print(values) => values.iter().map(printed).collect(),
         Answer::Explain(_) | Answer::Check(_) | Answer::Assume(_) | Answer::Guess(_) => Vec::new(),
     }
+}
+
+fn printed(value: &Datum) -> String {
+    if let Datum::Text(text) = value { printable(text).into_owned() } else { phrases::datum(value) }
 }
 
 fn losing_cells(losing: &Losing) -> String {

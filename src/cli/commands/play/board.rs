@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use sgl::{Move, Position};
+use sgl::{Move, Position, printable};
 use unicode_width::UnicodeWidthStr;
 
 use crate::cli::output::Stdout;
@@ -14,15 +14,16 @@ const MOST_PARTS: usize = 20;
 /// The position as it is typed, cut short if it is a very long sum.
 pub fn brief(position: &Position) -> String {
     if position.parts().len() <= MOST_PARTS {
-        return position.to_string();
+        return printable(&position.to_string()).into_owned();
     }
     let term = |part: sgl::Part| if part.copies == 1 { part.text } else { format!("{} * {}", part.copies, part.text) };
-    position.parts().take(MOST_PARTS).map(term).chain(["...".to_owned()]).collect::<Vec<_>>().join(" + ")
+    let terms: Vec<_> = position.parts().take(MOST_PARTS).map(term).collect();
+    format!("{} + ...", printable(&terms.join(" + ")))
 }
 
 pub fn show_position(position: &Position) -> io::Result<()> {
     writeln!(Stdout, "\nPosition: {}", brief(position))?;
-    let each_copy = |part: sgl::Part| (0..part.copies).map(move |_| (part.text.clone(), part.heap));
+    let each_copy = |part: sgl::Part| (0..part.copies).map(move |_| (printable(&part.text).into_owned(), part.heap));
     let rows: Vec<_> = position.parts().flat_map(each_copy).take(MOST_ROWS + 1).collect();
     if rows.len() > MOST_ROWS {
         return Ok(());
@@ -43,7 +44,7 @@ pub fn show_moves(moves: &[Move], most: usize) -> io::Result<()> {
     let width = shown.iter().map(|shown| shown.wording.width()).max().unwrap_or(0);
     for (number, shown) in (1..).zip(shown) {
         let padding = " ".repeat(width - shown.wording.width());
-        writeln!(Stdout, "{number:4}. {}{padding}  -> {}", shown.wording, brief(&shown.result))?;
+        writeln!(Stdout, "{number:4}. {}{padding}  -> {}", printable(&shown.wording), brief(&shown.result))?;
     }
     if moves.len() > most {
         writeln!(Stdout, "      There are more: `moves` gives a longer list, or type the position to move to.")?;

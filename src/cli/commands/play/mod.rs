@@ -7,7 +7,7 @@ mod typed;
 use std::collections::VecDeque;
 use std::io::Write;
 
-use sgl::{Grundy, Move, Position, Session, Winner};
+use sgl::{Grundy, Move, Position, Session, Winner, printable};
 
 use crate::cli::arguments::Play;
 use crate::cli::context::{self, Context};
@@ -73,14 +73,14 @@ impl Match {
             }
             if player == Player::Computer {
                 let best = self.best_move(&position)?;
-                writeln!(Stdout, "I {}.", best.wording)?;
+                writeln!(Stdout, "I {}.", printable(&best.wording))?;
                 (position, player) = (best.result, Player::You);
                 continue;
             }
             board::show_moves(&moves, SHOWN_MOVES)?;
             match self.ask(&position, &moves)? {
                 Choice::Move(chosen) => {
-                    writeln!(Stdout, "You {}.", chosen.wording)?;
+                    writeln!(Stdout, "You {}.", printable(&chosen.wording))?;
                     your_earlier_turns.push(position);
                     (position, player) = (chosen.result, Player::Computer);
                 }
@@ -149,7 +149,7 @@ impl Match {
             "help" | "?" | "" => writeln!(Stdout, "{HELP}")?,
             _ => match self.typed_move(line, position, moves)? {
                 Ok(chosen) => return Ok(Some(Choice::Move(chosen))),
-                Err(objection) => writeln!(Stdout, "That is not a legal move: {objection}.")?,
+                Err(objection) => writeln!(Stdout, "That is not a legal move: {}.", printable(&objection))?,
             },
         }
         Ok(None)
@@ -186,6 +186,6 @@ impl Match {
         let best = self.best_move(position)?;
         let place = moves.iter().take(NUMBERED_MOVES).position(|listed| *listed == best);
         let number = place.map(|place| format!(" (move {})", place + 1)).unwrap_or_default();
-        Ok(writeln!(Stdout, "Hint: to {aim}, {}{number} -> {}", best.wording, board::brief(&best.result))?)
+        Ok(writeln!(Stdout, "Hint: to {aim}, {}{number} -> {}", printable(&best.wording), board::brief(&best.result))?)
     }
 }

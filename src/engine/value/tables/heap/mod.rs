@@ -10,6 +10,8 @@ mod options;
 mod proof;
 mod repeats;
 mod staircase;
+#[cfg(test)]
+mod tests;
 mod values;
 
 pub(crate) use closed_form::ClosedForm;

@@ -2,5 +2,6 @@
 
 mod game;
 mod grids;
+mod guides;
 mod one_heap;
 mod vectors;

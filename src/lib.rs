@@ -40,7 +40,7 @@ pub use engine::{Grundy, Period, StoredTable, TableStore, Winner};
 pub use formula::Language;
 pub use query::results::Outcome;
 pub use query::run::Summary;
-pub use report::{Error, Format, ReportError, Reporter, Style, plot, printable};
+pub use report::{Error, Format, Indexing, Order, ReportError, Reporter, Style, plot, printable};
 pub use syntax::Source;
 
 /// The manual's Rust examples run as doctests.

@@ -10,11 +10,15 @@ use crate::syntax::ast::{Ask, Statement};
 use crate::syntax::{self, Source, words};
 use crate::{Error, Outcome, Summary};
 
+/// What all the `read`s together define, as only all of them can be replaced. It is no name.
+const INPUT: &str = "<input>";
+
 impl Session {
     /// Takes one entry at a prompt, and runs its queries.
     ///
-    /// A definition replaces an earlier one of that name, rules outside any game replace `main`, and a bare expression
-    /// is printed. Tables, positions and assumptions last until an entry has a definition. An entry that does not pass
+    /// A definition replaces an earlier one of that name, rules outside any game replace `main`, a `read` replaces
+    /// the earlier ones, and a bare expression is printed.
+    /// Tables, positions and assumptions last until an entry has a definition. An entry that does not pass
     /// the checks changes nothing.
     ///
     /// ```
@@ -48,6 +52,9 @@ impl Session {
             }
             defined_names(statement).iter().all(|name| !replaced.contains(name))
         });
+        if replaced.contains(INPUT) {
+            written.recordings = None;
+        }
         written.settings.retain(|setting| !replaced.contains(setting.name.text.as_str()));
         let has_definitions = entered.iter().any(|statement| !matches!(statement, Statement::Query(_)));
         written.statements.extend(entered);
@@ -75,6 +82,7 @@ impl Session {
 fn defined_names(statement: &Statement) -> Vec<&str> {
     match statement {
         Statement::Rule(_) => vec!["main"],
+        Statement::Read(_) => vec![INPUT],
         _ => statement.names().into_iter().map(|name| name.text.as_str()).collect(),
     }
 }

@@ -27,6 +27,7 @@ pub struct Loader {
     up_to: Option<i64>,
     default_tables: bool,
     allows_unused_settings: bool,
+    allows_unset_names: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -80,27 +81,35 @@ impl Loader {
         Self { allows_unused_settings, ..self }
     }
 
-    /// Parses and checks everything. Nothing is evaluated.
+    /// Whether a definition may use a name that has no value, as long as no query needs that definition. A later
+    /// question that does need it is an error. By default every such name is.
+    pub fn allow_unset_names(self, allows_unset_names: bool) -> Self {
+        Self { allows_unset_names, ..self }
+    }
+
+    /// Parses and checks everything. No query is run.
     pub fn load(self) -> Result<Program, Error> {
-        let mut written = Written { up_to: self.up_to, ..Written::default() };
+        let Self { up_to, default_tables, allows_unset_names, .. } = self;
+        let mut written = Written { up_to, default_tables, allows_unset_names, ..Written::default() };
+        let mut dropped = Vec::new();
         for (source, keeps_queries) in self.sources {
-            let statements = written.parse_statements(source, syntax::parse_program)?;
-            written.statements.extend(
-                statements.into_iter().filter(|statement| keeps_queries || !matches!(statement, Statement::Query(_))),
-            );
-        }
-        for (name, given) in self.settings {
-            let label = format!("--set {name}");
-            let name = written.parse(Source::new(&label, &name), parse_name)?;
-            let value = match given {
-                Given::Expression(text) => {
-                    SettingValue::Expr(written.parse(Source::new(&label, text), syntax::parse_expression)?)
+            for statement in written.parse_statements(source, syntax::parse_program)? {
+                match statement {
+                    Statement::Query(query) if !keeps_queries => dropped.push(query),
+                    kept => written.statements.push(kept),
                 }
+            }
+        }
+        for (label, given) in self.settings {
+            let source = |text: &str| Source::of_setting(&label, text);
+            let name = written.parse(source(&label), parse_name)?;
+            let value = match given {
+                Given::Expression(text) => SettingValue::Expr(written.parse(source(&text), syntax::parse_expression)?),
                 Given::Numbers(numbers) => SettingValue::Numbers(numbers.into()),
             };
             written.settings.push(Setting { name, value });
         }
-        Program::check(written, self.default_tables, !self.allows_unused_settings)
+        Program::check(written, &dropped, !self.allows_unused_settings)
     }
 }
 

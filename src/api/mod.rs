@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 mod builtin_docs;
+mod disorder;
 mod entry;
 mod faults;
 mod loader;
@@ -9,6 +10,7 @@ mod playing;
 mod position;
 mod program;
 mod questions;
+mod reading;
 mod session;
 
 use crate::Error;
@@ -30,7 +32,7 @@ pub use session::{Options, Session};
 /// ```
 pub fn read_numbers(source: &Source) -> impl Iterator<Item = Result<Vec<i64>, Error>> {
     let with_source = |problem| Error::new(problem, std::slice::from_ref(source));
-    number_file::lines(source).map(move |line| line.map(|(numbers, _)| numbers).map_err(with_source))
+    number_file::lines(source).map(move |line| line.map_err(with_source))
 }
 
 /// Whether a text breaks off in the middle of a statement, so that a prompt should ask for another line.

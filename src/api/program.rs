@@ -1,15 +1,17 @@
 //! A checked program, with the syntax that later text is checked against.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Loader;
+use super::disorder::Trial;
 use crate::Error;
 use crate::base::problem::Fallible;
 use crate::base::stack::with_room;
 use crate::check::{self, Input, Setting, Uses};
+use crate::ir::input::Recordings;
 use crate::ir::{GameId, Layout, Module};
-use crate::syntax::ast::Statement;
+use crate::syntax::ast::{Query, Statement};
 use crate::syntax::{self, Source};
 
 /// Definitions and queries that have been parsed and checked. Clones are cheap, and can go to other threads.
@@ -17,7 +19,6 @@ use crate::syntax::{self, Source};
 pub struct Program(Arc<Checked>);
 
 struct Checked {
-    /// Without the queries.
     written: Written,
     sources: Arc<[Source]>,
     module: Arc<Module>,
@@ -32,6 +33,10 @@ pub(super) struct Written {
     pub statements: Vec<Statement>,
     pub settings: Vec<Setting>,
     pub up_to: Option<i64>,
+    pub default_tables: bool,
+    pub allows_unset_names: bool,
+    /// Present once there is an input.
+    pub recordings: Option<Recordings>,
 }
 
 impl Written {
@@ -111,6 +116,12 @@ impl Program {
         &self.0.warnings
     }
 
+    /// Whether it has a `read` that [`Session::read`](crate::Session::read) has yet to give an input.
+    pub fn awaits_input(&self) -> bool {
+        let input = &self.module().input;
+        !input.fields.is_empty() && input.recordings.is_none()
+    }
+
     pub(crate) fn module(&self) -> &Arc<Module> {
         &self.0.module
     }
@@ -119,41 +130,57 @@ impl Program {
         &self.0.sources
     }
 
-    pub(super) fn check(written: Written, default_tables: bool, every_setting_is_used: bool) -> Result<Self, Error> {
-        Self::check_warning_from(0, written, default_tables, every_setting_is_used)
+    /// The `dropped` queries count only as uses of the settings.
+    pub(super) fn check(written: Written, dropped: &[Query], every_setting_is_used: bool) -> Result<Self, Error> {
+        Self::check_warning_from(0, written, dropped, every_setting_is_used)
     }
 
     /// Checks definitions to which one source has been added, and warns only about that one.
     pub(super) fn check_extended(written: Written) -> Result<Self, Error> {
-        Self::check_warning_from(written.sources.len() as u32 - 1, written, false, false)
+        Self::check_warning_from(written.sources.len() as u32 - 1, written, &[], false)
+    }
+
+    /// The same program, ready to record an input. Its warnings have been given.
+    pub(super) fn with_blank_recordings(&self) -> Result<Self, Error> {
+        let recordings = Some(self.module().input.fields.iter().map(|_| OnceLock::new()).collect());
+        let written = Written { recordings, ..with_room(|| self.0.written.clone()) };
+        Self::check_warning_from(u32::MAX, written, &[], false)
     }
 
     fn check_warning_from(
         first_source: u32,
-        mut written: Written,
-        default_tables: bool,
+        written: Written,
+        dropped: &[Query],
         every_setting_is_used: bool,
     ) -> Result<Self, Error> {
-        let Written { sources, statements, settings, up_to } = &written;
-        let input = Input { statements, settings, default_tables, up_to: *up_to, every_setting_is_used };
-        let checked = check::check(&input).map_err(|problems| Error::first_of(problems, sources))?;
-        let warnings = checked
-            .warnings
-            .into_iter()
-            .filter(|warning| warning.details().span.is_none_or(|span| span.source >= first_source));
-        let warnings = warnings.map(|warning| Error::warning(warning, sources)).collect();
+        let Written { ref sources, ref statements, ref settings, up_to, default_tables, allows_unset_names, .. } =
+            written;
+        let input =
+            Input { statements, dropped, settings, default_tables, up_to, every_setting_is_used, allows_unset_names };
+        let check::Checked { mut module, uses, mut warnings } =
+            check::check(&input).map_err(|problems| Error::first_of(problems, sources))?;
+        module.input.recordings = written.recordings.clone();
+        let module = Arc::new(module);
+        let mut trial = Trial::new(&module);
+        warnings.retain(|warning| {
+            warning.problem.details().span.is_none_or(|span| span.source >= first_source)
+                && warning.if_disorders.is_none_or(|game| trial.may_break_order(game))
+        });
+        let warnings =
+            warnings.into_iter().map(|warning| Error::new(warning.problem, sources).into_warning()).collect();
         let sources = sources.as_slice().into();
-        written.statements.retain(|statement| !matches!(statement, Statement::Query(_)));
-        Ok(Self(Arc::new(Checked { written, sources, module: Arc::new(checked.module), uses: checked.uses, warnings })))
+        Ok(Self(Arc::new(Checked { written, sources, module, uses, warnings })))
     }
 
     /// A copy of its definitions to add to. While they stay as they are, checking numbers them the same way again.
     pub(super) fn definitions(&self) -> Written {
-        with_room(|| self.0.written.clone())
+        let mut written = Written { default_tables: false, ..with_room(|| self.0.written.clone()) };
+        written.statements.retain(|statement| !matches!(statement, Statement::Query(_)));
+        written
     }
 
     pub(super) fn fingerprint(&self, game: GameId) -> String {
-        self.0.uses.fingerprint(game, self.sources())
+        self.0.uses.fingerprint(game, self.sources(), &self.module().input)
     }
 }
 

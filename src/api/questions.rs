@@ -109,9 +109,18 @@ impl Session {
 
     /// The result of `solve`, for a [`Reporter`](crate::Reporter) to write.
     pub fn solve(&mut self, position: &Position) -> Result<Outcome, Error> {
+        self.solution(position, false)
+    }
+
+    /// The result of `misere solve`.
+    pub fn misere_solve(&mut self, position: &Position) -> Result<Outcome, Error> {
+        self.solution(position, true)
+    }
+
+    fn solution(&mut self, position: &Position, misere: bool) -> Result<Outcome, Error> {
         let solution =
-            self.work(|worker| solve::solve(worker, position.sum_for(worker)?, false, self.options.max_moves))?;
-        Ok(Outcome { origin: None, bindings: None, misere: false, assumed: false, answer: Answer::Solve(solution) })
+            self.work(|worker| solve::solve(worker, position.sum_for(worker)?, misere, self.options.max_moves))?;
+        Ok(Outcome { origin: None, bindings: None, misere, assumed: false, answer: Answer::Solve(solution) })
     }
 
     /// The cells of `table POSITION`, the last axis varying fastest. `None` is a position that does not exist.

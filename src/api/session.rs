@@ -159,7 +159,7 @@ pub(super) fn query_about(
     Ok(ast::Statement::Query(ast::Query { ask: ask(expr)?, misere: false, clauses: Vec::new(), span }))
 }
 
-fn runner(program: &Program, options: &Options, budget: &Budget) -> Runner {
+pub(super) fn runner(program: &Program, options: &Options, budget: &Budget) -> Runner {
     let fingerprinted = program.clone();
     let config = Config {
         plain: options.plain,

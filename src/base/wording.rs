@@ -74,6 +74,10 @@ pub enum Control<'a> {
     Numbers(&'a str),
     /// The [`Format`](crate::Format) of this name.
     Format(&'a str),
+    /// The [`Order`](crate::Order) of this name.
+    Order(&'a str),
+    /// The input that a `read` describes.
+    Input,
 }
 
 pub(crate) type Naming = fn(Control) -> String;
@@ -87,6 +91,8 @@ impl fmt::Display for Control<'_> {
             Self::Setting { name, value } => write!(f, "Loader::set({name:?}, {:?})", value.unwrap_or("...")),
             Self::Numbers(name) => write!(f, "Loader::set_numbers({name:?}, ...)"),
             Self::Format(name) => write!(f, "Format::{name}"),
+            Self::Order(name) => write!(f, "Order::{name}"),
+            Self::Input => f.write_str("Session::read"),
         }
     }
 }

@@ -29,6 +29,11 @@ pub(super) enum Written<'a> {
         whole: usize,
         place: usize,
     },
+    /// An outer field of a `read`, with its index among those of the whole program.
+    Field {
+        index: usize,
+        field: &'a ast::Field,
+    },
     Setting(&'a Setting),
     Function(&'a ast::Function),
     Game(&'a ast::Game),
@@ -70,6 +75,7 @@ pub(super) fn main_game(statements: &[Statement]) -> Option<ast::Game> {
 struct Declared<'a> {
     constants: usize,
     functions: usize,
+    fields: usize,
     /// The names that the sources define, as against the settings.
     written_names: HashSet<&'a str>,
 }
@@ -91,6 +97,7 @@ impl<'a> Checker<'a> {
             scope: Scope::default(),
             misere_uses: Vec::new(),
             query_uses: Vec::new(),
+            read_uses: Needs::default(),
             findings: Findings::default(),
         };
         let declared = &mut Declared::default();
@@ -101,6 +108,7 @@ impl<'a> Checker<'a> {
             match statement {
                 Statement::Constant(constant) => checker.declare(&constant.name, Written::Constant(constant), declared),
                 Statement::Unpacking(unpacking) => checker.declare_unpacking(unpacking, declared),
+                Statement::Read(fields) => checker.declare_fields(fields, declared),
                 Statement::Function(function) => checker.declare(&function.name, Written::Function(function), declared),
                 Statement::Game(game) => checker.declare(&game.name, Written::Game(game), declared),
                 Statement::Rule(_) if let Some(main) = main.take() => {
@@ -121,6 +129,13 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn declare_fields(&mut self, fields: &'a [ast::Field], declared: &mut Declared<'a>) {
+        for (index, field) in (declared.fields..).zip(fields).filter(|(_, field)| !field.name.is_ignored()) {
+            self.declare(&field.name, Written::Field { index, field }, declared);
+        }
+        declared.fields += fields.len();
+    }
+
     fn declare(&mut self, name: &'a Name, written: Written<'a>, declared: &mut Declared<'a>) {
         let is_repeated = !matches!(written, Written::Setting(_)) && !declared.written_names.insert(&name.text);
         let clash = match written {
@@ -128,6 +143,7 @@ impl<'a> Checker<'a> {
             _ if is_repeated && name.text == "main" => Some(CheckFault::MainDefinedTwice),
             _ if is_repeated => Some(CheckFault::DefinedTwice { name: name.text.clone() }),
             Written::Constant(_) | Written::Unpacked { .. } => return,
+            Written::Field { .. } => Some(CheckFault::SettingOfField { name: name.text.clone() }),
             _ => Some(CheckFault::SettingClashes { name: name.text.clone() }),
         };
         if let Some(fault) = clash {

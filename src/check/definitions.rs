@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::declarations::{Definition, Global, Written};
 use super::faults::{CheckFault, Role};
+use super::fields::kind_of;
 use super::kind::Kind;
 use super::{Checker, Setting, SettingValue};
 use crate::base::problem::Span;
@@ -94,6 +95,7 @@ impl<'a> Checker<'a> {
         let (body, kind) = match self.definitions[index].written {
             Written::Game(game) => return self.game(index, game),
             Written::Function(function) => self.function_body(function),
+            Written::Field { index, field } => (Expr::new(ExprKind::Field(index), field.span), kind_of(&field.shape)),
             Written::Unpacking(unpacking) => self.unpacked(unpacking),
             Written::Unpacked { whole, place } => {
                 let span = self.definitions[index].name.span;

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::Checker;
-use super::declarations::{Definition, Global, Written};
+use super::declarations::Global;
 use super::faults::CheckFault;
-use crate::base::problem::Span;
+use crate::base::problem::{Problem, Span};
 use crate::ir::faults::Misuse;
 use crate::ir::{GameId, Query};
 
@@ -19,6 +19,8 @@ pub(super) struct Needs {
     pub varies_arguments: bool,
     /// The games that its moves lead to.
     pub targets: Vec<GameId>,
+    /// The errors that a setting would put right, where only those that matter to the run are reported.
+    pub unset: Vec<Problem>,
 }
 
 pub(super) fn reachable(
@@ -46,6 +48,7 @@ impl Checker<'_> {
         }
         self.refuse_rules_that_ask(&asking);
         self.check_misere();
+        self.refuse_unset_names();
         // An error may hide the use of a setting.
         if self.input.every_setting_is_used && self.findings.errors.is_empty() {
             self.check_settings();
@@ -85,18 +88,6 @@ impl Checker<'_> {
                 let misuse = Misuse::NotForMisere { game: game.name.clone(), is_loopy: game.loopy };
                 self.refuse(CheckFault::Misuse(misuse), span);
             }
-        }
-    }
-
-    fn check_settings(&mut self) {
-        let is_unused =
-            |definition: &&Definition| matches!(definition.written, Written::Setting(_)) && !definition.is_used;
-        for name in self.definitions.iter().filter(is_unused).map(|setting| &setting.name.text) {
-            let parameters = (0..self.games.len())
-                .flat_map(|game| &self.written_game(game).parameters)
-                .map(|parameter| parameter.0.text.as_str());
-            let meant = self.findings.meant(name, parameters.chain(self.names.keys().copied()));
-            self.findings.errors.push(CheckFault::UnusedSetting { name: name.clone(), meant }.into());
         }
     }
 }

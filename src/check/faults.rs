@@ -14,6 +14,8 @@ pub(super) enum CheckFault {
     DefinedTwice { name: String },
     MainDefinedTwice,
     SettingClashes { name: String },
+    SettingOfField { name: String },
+    CountOfLaterField { name: String },
     UnusedSetting { name: String, meant: Option<String> },
     CircularConstant { cycle: Vec<String> },
     FunctionAsValue { name: String },
@@ -88,6 +90,7 @@ pub(super) enum HeapRule {
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Quantity {
     Amount,
+    Elements,
     HeapsLeft,
     SplitHeaps,
     InQuery(QueryNumber),
@@ -96,7 +99,7 @@ pub(super) enum Quantity {
 impl Quantity {
     pub(super) fn least(self) -> i64 {
         match self {
-            Self::HeapsLeft => 0,
+            Self::Elements | Self::HeapsLeft => 0,
             Self::Amount => 1,
             Self::SplitHeaps => 2,
             Self::InQuery(number) => number.least(),

@@ -7,6 +7,7 @@ mod definitions;
 mod dependencies;
 mod expression;
 mod faults;
+mod fields;
 mod kind;
 mod names;
 mod positions;
@@ -14,6 +15,7 @@ mod queries;
 mod recovery;
 mod rules;
 mod scope;
+mod settings;
 mod uses;
 mod warnings;
 mod wording;
@@ -30,6 +32,7 @@ pub(crate) use queries::assumed_sides;
 use recovery::{Findings, in_order};
 use scope::Scope;
 pub(crate) use uses::Uses;
+pub(crate) use warnings::Warning;
 
 /// A constant given from outside the file.
 #[derive(Debug, Clone)]
@@ -47,19 +50,23 @@ pub(crate) enum SettingValue {
 
 pub(crate) struct Input<'a> {
     pub statements: &'a [ast::Statement],
+    /// The queries that do not run. They count only as uses of the settings.
+    pub dropped: &'a [ast::Query],
     pub settings: &'a [Setting],
     /// Whether to add a table of each game when there is no query.
     pub default_tables: bool,
     pub up_to: Option<i64>,
     /// Whether a setting that nothing uses is an error. At a prompt, its use may be yet to come.
     pub every_setting_is_used: bool,
+    /// Whether a name may lack a value where no query needs it.
+    pub allows_unset_names: bool,
 }
 
 #[derive(Debug)]
 pub(crate) struct Checked {
     pub module: ir::Module,
     pub uses: Uses,
-    pub warnings: Vec<Problem>,
+    pub warnings: Vec<Warning>,
 }
 
 /// Gives every error, in the order of their places, if there is any.
@@ -70,10 +77,10 @@ pub(crate) fn check(input: &Input) -> Result<Checked, Vec<Problem>> {
     // its results was misjudged, and the check runs again with that knowledge.
     loop {
         let mut checker = Checker::new(input, main.as_ref(), &positional);
-        let queries = with_room(|| checker.everything());
+        let module = with_room(|| checker.everything());
         let learned = checker.recursive_position_givers();
         if learned.is_subset(&positional) {
-            return checker.finish(queries);
+            return checker.finish(module);
         }
         positional.extend(learned);
     }
@@ -94,24 +101,25 @@ struct Checker<'a> {
     /// The games that are asked about in misère play, and where.
     misere_uses: Vec<(Origin, Span)>,
     query_uses: Vec<dependencies::Needs>,
+    read_uses: dependencies::Needs,
     findings: Findings,
 }
 
 impl<'a> Checker<'a> {
-    fn everything(&mut self) -> Vec<ir::Query> {
+    /// Gives a module that still lacks its definitions.
+    fn everything(&mut self) -> ir::Module {
         for index in 0..self.definitions.len() {
             self.definition(index);
         }
-        self.queries()
+        ir::Module { input: self.reads(), queries: self.queries(), ..ir::Module::default() }
     }
 
-    fn finish(mut self, mut queries: Vec<ir::Query>) -> Result<Checked, Vec<Problem>> {
-        self.check_dependencies(&mut queries);
+    fn finish(mut self, mut module: ir::Module) -> Result<Checked, Vec<Problem>> {
+        with_room(|| self.check_dependencies(&mut module.queries));
         if !self.findings.errors.is_empty() {
             return Err(in_order(self.findings.errors));
         }
         let uses = self.uses();
-        let mut module = ir::Module { queries, ..ir::Module::default() };
         for definition in self.definitions {
             match (definition.global, definition.function, definition.game) {
                 (Global::Constant(_), Some(constant), _) => module.constants.push(constant),
@@ -121,6 +129,6 @@ impl<'a> Checker<'a> {
                 }
             }
         }
-        Ok(Checked { module, uses, warnings: in_order(self.findings.warnings) })
+        Ok(Checked { module, uses, warnings: self.findings.warnings_in_order() })
     }
 }

@@ -18,12 +18,16 @@ impl<'a> Checker<'a> {
         let mut queries = Vec::new();
         for statement in self.input.statements {
             if let Statement::Query(query) = statement {
-                let clauses = self.clauses(&query.clauses);
-                let ask = self.ask(query, &clauses);
-                queries.push(self.finish_query(ask, query.misere, clauses, query.span));
+                queries.push(self.query(query));
             }
         }
         if queries.is_empty() && self.input.default_tables { self.default_tables() } else { queries }
+    }
+
+    pub(super) fn query(&mut self, query: &'a ast::Query) -> Query {
+        let clauses = self.clauses(&query.clauses);
+        let ask = self.ask(query, &clauses);
+        self.finish_query(ask, query.misere, clauses, query.span)
     }
 
     fn finish_query(&mut self, ask: Ask, misere: bool, clauses: Vec<Clause>, span: Span) -> Query {
@@ -47,6 +51,9 @@ impl<'a> Checker<'a> {
             }
         }
         // After an error, the lack of a query is the least of the file's troubles.
+        if queries.is_empty() {
+            self.findings.errors.extend(self.definitions.iter().flat_map(|definition| definition.needs.unset.clone()));
+        }
         if queries.is_empty() && self.findings.errors.is_empty() {
             match (!self.games.is_empty()).then(|| self.written_game(0)) {
                 Some(game) => self.refuse(CheckFault::NoQuery(GameOutline::of(game)), game.name.span),

@@ -5,13 +5,13 @@
 
 use std::cell::Cell;
 
-use super::Checker;
 use super::expression::Lowered;
 use super::faults::{CheckFault, Role};
 use super::kind::Kind;
+use super::{Checker, Warning};
 use crate::base::problem::{Fault, Problem, Span};
-use crate::ir::ExprKind;
 use crate::ir::kinds::Kinds;
+use crate::ir::{ExprKind, GameId};
 use crate::syntax::{ast, words};
 
 /// Bounds the memory for a file that is nothing but errors.
@@ -23,10 +23,21 @@ const MAX_COMPARED_NAMES: usize = 1 << 19;
 pub(super) struct Findings {
     pub errors: Vec<Problem>,
     pub warnings: Vec<Problem>,
+    /// The warnings that stand only if a move of their game can break the order that its `where` asks for.
+    pub ordered_games: Vec<(GameId, Problem)>,
+    refusals: usize,
     compared_names: Cell<usize>,
 }
 
 impl Findings {
+    pub(super) fn warnings_in_order(self) -> Vec<Warning> {
+        let certain = in_order(self.warnings).into_iter().map(|problem| Warning { problem, if_disorders: None });
+        let open = self.ordered_games.into_iter().map(|(game, problem)| Warning { problem, if_disorders: Some(game) });
+        let mut warnings: Vec<Warning> = certain.chain(open).collect();
+        warnings.sort_by_key(|warning| place(&warning.problem));
+        warnings
+    }
+
     /// The name that a wrong one probably meant, as long as looking for it stays cheap.
     pub(super) fn meant<'a>(&self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
         if self.compared_names.get() > MAX_COMPARED_NAMES {
@@ -37,9 +48,12 @@ impl Findings {
     }
 }
 
+fn place(problem: &Problem) -> Option<[u32; 3]> {
+    problem.details().span.map(|span| [span.source, span.start, span.end])
+}
+
 /// Sorts by place. Of several problems with the same stretch of text, the one that was found first is the cause.
 pub(super) fn in_order(mut problems: Vec<Problem>) -> Vec<Problem> {
-    let place = |problem: &Problem| problem.details().span.map(|span| (span.source, span.start, span.end));
     problems.sort_by_key(place);
     problems.dedup_by(|later, earlier| place(later).is_some() && place(later) == place(earlier));
     problems
@@ -48,8 +62,14 @@ pub(super) fn in_order(mut problems: Vec<Problem>) -> Vec<Problem> {
 impl<'a> Checker<'a> {
     pub(super) fn refuse(&mut self, fault: CheckFault, span: Span) {
         self.scope.failures += 1;
-        if self.findings.errors.len() < MAX_ERRORS {
-            self.findings.errors.push(fault.at(span));
+        let is_unset =
+            matches!(fault, CheckFault::UnknownName { is_applied: false, .. } | CheckFault::MissingArgument { .. });
+        let may_wait = is_unset && self.input.allows_unset_names;
+        let errors = if may_wait { &mut self.scope.needs.unset } else { &mut self.findings.errors };
+        // Each list keeps its first error, so that whichever is looked at shows the failure.
+        self.findings.refusals += 1;
+        if self.findings.refusals <= MAX_ERRORS || errors.is_empty() {
+            errors.push(fault.at(span));
         }
     }
 

@@ -16,7 +16,7 @@ const NUMBERS: Kinds = NUMBER | LIST | SEQUENCE;
 
 impl<'a> Checker<'a> {
     pub(super) fn rules(&mut self, written: &'a ast::Game, statements: &'a [Statement], game: &mut Game) {
-        self.findings.warnings.extend(warnings::ordering_where(written));
+        self.findings.ordered_games.extend(self.scope.game.zip(warnings::ordering_where(written)));
         for statement in statements {
             match statement {
                 Statement::Constant(constant) => self.lazy_constant(constant),

@@ -7,6 +7,7 @@ use super::dependencies::reachable;
 use super::{Checker, SettingValue};
 use crate::base::problem::Span;
 use crate::ir::GameId;
+use crate::ir::input::Input;
 use crate::syntax::ast::{GameBody, Statement};
 use crate::syntax::{Source, bare_tokens};
 
@@ -21,18 +22,36 @@ pub(crate) struct Uses {
 struct Text {
     name: String,
     spans: Vec<Span>,
-    numbers: Option<std::sync::Arc<[i64]>>,
+    data: Option<Data>,
     uses: Vec<usize>,
+}
+
+/// What comes from outside the sources, and counts by its value.
+#[derive(Debug)]
+enum Data {
+    Numbers(std::sync::Arc<[i64]>),
+    Field(usize),
+}
+
+impl Data {
+    fn items(&self, input: &Input) -> Vec<String> {
+        match self {
+            Self::Numbers(numbers) => numbers.iter().map(i64::to_string).collect(),
+            Self::Field(field) => {
+                Vec::from_iter(input.recording(*field).map(|read| format!("{:?} {:?}", read.numbers, read.texts)))
+            }
+        }
+    }
 }
 
 impl Uses {
     /// The tokens of a game and of everything that it uses. Games with the same fingerprint have the same values.
-    pub(crate) fn fingerprint(&self, game: GameId, sources: &[Source]) -> String {
+    pub(crate) fn fingerprint(&self, game: GameId, sources: &[Source], input: &Input) -> String {
         let used = reachable([self.games[game]], |index| self.definitions[index].uses.clone());
         let line = |text: &Text| {
             let tokens = text.spans.iter().map(|span| bare_tokens(&sources[span.source as usize], *span));
-            let numbers = text.numbers.iter().flat_map(|numbers| numbers.iter()).map(i64::to_string);
-            format!("{}: {}\n", text.name, tokens.chain(numbers).collect::<Vec<_>>().join(" ; "))
+            let data = text.data.iter().flat_map(|data| data.items(input));
+            format!("{}: {}\n", text.name, tokens.chain(data).collect::<Vec<_>>().join(" ; "))
         };
         used.into_iter().map(|index| line(&self.definitions[index])).collect::<BTreeSet<_>>().into_iter().collect()
     }
@@ -41,15 +60,16 @@ impl Uses {
 impl Checker<'_> {
     pub(super) fn uses(&self) -> Uses {
         let text = |definition: &super::Definition| {
-            let (spans, numbers) = match definition.written {
+            let (spans, data) = match definition.written {
                 Written::Constant(constant) => (vec![constant.value.span], None),
                 Written::Unpacking(unpacking) => (vec![unpacking.value.span], None),
                 // The name of the whole is its pattern, which tells the parts apart.
                 Written::Unpacked { whole, .. } => (vec![self.definitions[whole].name.span], None),
+                Written::Field { index, field } => (vec![field.span], Some(Data::Field(index))),
                 Written::Function(function) => (vec![function.span], None),
                 Written::Setting(setting) => match &setting.value {
                     SettingValue::Expr(value) => (vec![value.span], None),
-                    SettingValue::Numbers(numbers) => (Vec::new(), Some(numbers.clone())),
+                    SettingValue::Numbers(numbers) => (Vec::new(), Some(Data::Numbers(numbers.clone()))),
                 },
                 // The rules outside any game may be scattered; that game's own span is only its first rule.
                 Written::Game(game) => match &game.body {
@@ -66,7 +86,7 @@ impl Checker<'_> {
             Text {
                 name: definition.name.text.clone(),
                 spans,
-                numbers,
+                data,
                 uses: definition.needs.definitions.iter().map(|used| used.0).collect(),
             }
         };

@@ -4,8 +4,15 @@ use super::faults::CheckFault;
 use super::scope::loop_slots;
 use crate::base::operations::Comparison;
 use crate::base::problem::{Fault, Problem};
-use crate::ir::{Action, Clause, Rule};
+use crate::ir::{Action, Clause, GameId, Rule};
 use crate::syntax::ast::{self, ExprKind, Infix, Relation};
+
+#[derive(Debug)]
+pub(crate) struct Warning {
+    pub problem: Problem,
+    /// It stands only if a move of this game can break the order that its `where` asks for.
+    pub if_disorders: Option<GameId>,
+}
 
 pub(super) fn ordering_where(game: &ast::Game) -> Option<Problem> {
     let condition = game.exists.as_ref().filter(|condition| only_orders(game, condition))?;

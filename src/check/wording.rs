@@ -33,6 +33,14 @@ impl Fault for CheckFault {
                 "`{}` replaces only constants and the defaults of parameters, once each",
                 naming(Control::Settings)
             )),
+            Self::SettingOfField { name } => {
+                let setting = naming(Control::Setting { name, value: None });
+                Wording::new(format!("`{setting}` cannot replace a field of a `read`"))
+                    .label("this comes from the input")
+                    .hint(format!("give other input with `{}`", naming(Control::Input)))
+            }
+            Self::CountOfLaterField { name } => Wording::new(format!("`{name}` is not read until after this count"))
+                .hint("a count can use constants, and the fields before it"),
             Self::UnusedSetting { name, meant } => {
                 let setting = naming(Control::Setting { name, value: None });
                 let settings = naming(Control::Settings);
@@ -230,6 +238,9 @@ fn too_small(quantity: Quantity) -> Wording {
     match quantity {
         Quantity::Amount => Wording::new("a move must take 1 or more")
             .hint("start the amounts at 1; a move that takes nothing is a `split`"),
+        Quantity::Elements => {
+            Wording::new("a count cannot be negative").hint("for a list of any length, write `any of`")
+        }
         Quantity::HeapsLeft => {
             Wording::new("a count of heaps cannot be negative").hint("0 heaps means that nothing remains")
         }

@@ -35,6 +35,7 @@ pub enum Command {
   sgl eval kayles.game
   sgl eval -e 'take 1, 3, 4' --up-to 50
   sgl eval kayles.game -e 'solve kayles[9, 14]' --format json
+  sgl eval judge.game < input.txt
   echo 3 6 9 | sgl eval -e 'take any; solve main[xs]' --set xs=@-")]
     Eval(Eval),
     /// Solve sums of heaps, given here or one a line on standard input
@@ -95,6 +96,11 @@ pub struct Solve {
     /// The game, with any arguments, if the file has more than one: 'bash(4)'
     #[arg(long, value_name = "G")]
     pub game: Option<String>,
+    /// Whoever cannot move wins
+    #[arg(long, alias = "misère")]
+    pub misere: bool,
+    #[command(flatten)]
+    pub reading: Reading,
     #[command(flatten)]
     pub settings: Settings,
     #[command(flatten)]
@@ -125,6 +131,8 @@ pub struct Play {
     #[arg(long, alias = "misère")]
     pub misere: bool,
     #[command(flatten)]
+    pub reading: Reading,
+    #[command(flatten)]
     pub settings: Settings,
     #[command(flatten)]
     pub running: Running,
@@ -134,6 +142,8 @@ pub struct Play {
 pub struct Repl {
     /// A file whose definitions to start with
     pub file: Option<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
     #[command(flatten)]
     pub settings: Settings,
     #[command(flatten)]
@@ -165,6 +175,8 @@ pub struct Queries {
     #[arg(short = 'e', long, value_name = "TEXT", allow_hyphen_values = true)]
     pub text: Vec<OsString>,
     #[command(flatten)]
+    pub reading: Reading,
+    #[command(flatten)]
     pub settings: Settings,
     #[command(flatten)]
     pub axes: Axes,
@@ -179,6 +191,13 @@ pub struct Settings {
 }
 
 #[derive(Args)]
+pub struct Reading {
+    /// The input that the program's `read` describes; `-` is standard input [default: `-` in `eval` and `plot`]
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+}
+
+#[derive(Args)]
 pub struct Axes {
     /// Where a table ends that gives no ranges [default: 30, or 10 for two axes]
     #[arg(long, value_name = "N", value_parser = values::whole::<i64>)]
@@ -188,9 +207,15 @@ pub struct Axes {
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct Printing {
-    /// How to print the results
-    #[arg(long, value_enum, default_value_t)]
-    pub format: Format,
+    /// How to print the results [default: text, or plain for a program that has a `read`]
+    #[arg(long, value_enum)]
+    pub format: Option<Format>,
+    /// The first index of a b-file
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = values::signed)]
+    pub offset: Option<i64>,
+    /// How a b-file reads a table with two axes [default: antidiagonals]
+    #[arg(long, value_enum)]
+    pub order: Option<Order>,
     /// List at most this many winning moves
     #[arg(long, value_name = "N", default_value = "20", value_parser = values::whole::<usize>)]
     pub max_moves: usize,
@@ -222,10 +247,17 @@ pub struct Running {
     pub cache: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Order {
+    Antidiagonals,
+    AntidiagonalsUp,
+    Rows,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
-    #[default]
     Text,
+    Plain,
     Json,
     Csv,
     Bfile,
@@ -254,6 +286,8 @@ pub fn flag(control: Control) -> String {
         Control::Setting { name, value: Some(value) } => format!("--set {name}={value}"),
         Control::Numbers(name) => format!("--set {name}=@FILE"),
         Control::Format(name) => format!("--format {}", name.to_lowercase()),
+        Control::Order(name) => format!("--order {}", name.to_lowercase()),
+        Control::Input => "--input FILE".into(),
         other => other.to_string(),
     }
 }

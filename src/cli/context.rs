@@ -1,14 +1,16 @@
 //! Turns the options that commands share into a program, a session and its budgets.
 
 use std::num::NonZeroUsize;
+use std::path::Path;
 use std::sync::Arc;
 use std::thread;
 
-use sgl::{Budget, Limits, Loader, Options, Program, Source};
+use sgl::{Budget, Limits, Loader, Options, Program, Session, Source};
 
-use super::arguments::{Engine, Queries, Running, Settings};
+use super::arguments::{Engine, Queries, Reading, Running, Settings};
 use super::cache::Cache;
 use super::failure::Failure;
+use super::input::Input;
 use super::progress::Watch;
 use super::values::SettingValue;
 use super::{input, interrupt, memory, numbers, output};
@@ -40,7 +42,7 @@ impl Context {
         let file = queries.file.as_deref().map(input::read_source).transpose()?;
         let lines: Vec<&[u8]> = queries.text.iter().map(|text| text.as_encoded_bytes()).collect();
         let text = (!lines.is_empty()).then(|| Source::new(TEXT_NAME, lines.join(&b'\n')));
-        let mut loader = self.loader(&queries.settings)?.default_tables(true);
+        let mut loader = self.loader(&queries.settings)?.default_tables(true).allow_unset_names(true);
         if let Some(file) = file {
             loader = if text.is_some() { loader.definitions(file) } else { loader.source(file) };
         }
@@ -51,6 +53,25 @@ impl Context {
             loader = loader.up_to(end);
         }
         load(loader)
+    }
+
+    /// The input of `eval` and `plot`, which is standard input unless a file is named.
+    pub fn input_or_stdin(&self, program: &Program, reading: &Reading) -> Result<Option<Source>, Failure> {
+        match reading.input {
+            None if program.awaits_input() => self.read_data(Path::new("-")).map(Some),
+            _ => self.named_input(program, reading),
+        }
+    }
+
+    pub fn named_input(&self, program: &Program, reading: &Reading) -> Result<Option<Source>, Failure> {
+        if reading.input.is_some() && !program.awaits_input() {
+            return Err(Failure::usage("`--input` has no effect: the program has no `read`"));
+        }
+        reading.input.as_deref().map(|path| self.read_data(path)).transpose()
+    }
+
+    pub fn read_data(&self, path: &Path) -> Result<Source, Failure> {
+        Input::open(path, "the input of `read`")?.into_data(self.max_memory)
     }
 
     pub fn options(&self) -> Result<Options, Failure> {
@@ -96,4 +117,12 @@ pub fn load(loader: Loader) -> Result<Program, Failure> {
     let program = loader.load()?;
     program.warnings().iter().for_each(output::say_error);
     Ok(program)
+}
+
+/// Hands the session its input, if there is one, and prints the warnings.
+pub fn read(session: &mut Session, input: Option<Source>) -> Result<(), Failure> {
+    if let Some(input) = input {
+        session.read(&input)?.iter().for_each(output::say_error);
+    }
+    Ok(())
 }

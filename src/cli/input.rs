@@ -12,6 +12,9 @@ use super::interrupt;
 
 const STDIN_NAME: &str = "<stdin>";
 const READ_BYTES: usize = 64 << 10;
+/// The most that is decoded at once, as errors point into it with 32-bit offsets.
+pub const MOST_BYTES: u64 = 1 << 30;
+const COPIES_WHILE_DECODING: u64 = 3;
 
 /// An open file, or standard input.
 pub struct Input {
@@ -41,11 +44,29 @@ impl Input {
     }
 
     /// Reads one byte past the limit on source, which is enough for the library to refuse it.
-    pub fn into_source(self) -> Result<Source, Failure> {
-        let mut bytes = Vec::new();
-        let read = interrupt::while_reading(|| self.reader.take(Source::MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
-        read.map_err(|error| unreadable(&self.name, &error))?;
+    pub fn into_source(mut self) -> Result<Source, Failure> {
+        let bytes = self.read_up_to(Source::MAX_BYTES as u64 + 1)?;
         Ok(Source::new(&self.name, bytes))
+    }
+
+    /// All of the input of a `read`.
+    pub fn into_data(mut self, max_memory: u64) -> Result<Source, Failure> {
+        let most = (max_memory / COPIES_WHILE_DECODING).min(MOST_BYTES);
+        let bytes = self.read_up_to(most + 1)?;
+        if bytes.len() as u64 <= most {
+            return Ok(Source::new(&self.name, bytes));
+        }
+        Err(Failure::Running(match most {
+            MOST_BYTES => format!("{} is larger than the limit of {} GiB of input", self.name, MOST_BYTES >> 30),
+            _ => format!("{} passes the memory limit; allow more with `--max-memory`", self.name),
+        }))
+    }
+
+    fn read_up_to(&mut self, most: u64) -> Result<Vec<u8>, Failure> {
+        let mut bytes = Vec::new();
+        let read = interrupt::while_reading(|| self.reader.by_ref().take(most).read_to_end(&mut bytes));
+        read.map_err(|error| unreadable(&self.name, &error))?;
+        Ok(bytes)
     }
 
     pub fn into_blocks(self, longest_line: u64) -> Blocks {

@@ -6,11 +6,9 @@ use std::path::Path;
 use sgl::Source;
 
 use super::failure::Failure;
-use super::input::{Blocks, Input, unreadable};
+use super::input::{Blocks, Input, MOST_BYTES, unreadable};
 use super::interrupt;
 
-/// Errors point into a line with 32-bit offsets.
-const LONGEST_LINE: u64 = 1 << 30;
 /// A byte of a line may become this many in memory: its text, twice, and its numbers.
 const EXPANSION: u64 = 6;
 
@@ -23,7 +21,7 @@ pub struct NumberFile {
 impl NumberFile {
     pub fn new(input: Input, max_memory: u64) -> Self {
         let name = input.name.clone();
-        Self { name, blocks: input.into_blocks((max_memory / EXPANSION).min(LONGEST_LINE)), lines_before: 0 }
+        Self { name, blocks: input.into_blocks((max_memory / EXPANSION).min(MOST_BYTES)), lines_before: 0 }
     }
 
     /// Waits for more lines, and hands on the numbers of each that has any. Gives false at the end of the file.

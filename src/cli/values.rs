@@ -34,14 +34,18 @@ pub fn setting(text: &str) -> Result<Setting, &'static str> {
     Ok(Setting { name: name.to_owned(), value })
 }
 
-/// A number that is not negative, spelled in any way that the language allows.
-pub fn whole<N: TryFrom<u64>>(text: &str) -> Result<N, &'static str> {
+/// A number spelled in any way that a number file allows.
+pub fn signed(text: &str) -> Result<i64, &'static str> {
     let source = Source::new("", text);
     let lines: Result<Vec<_>, _> = sgl::read_numbers(&source).collect();
-    let number = match lines.unwrap_or_default().concat()[..] {
-        [number] => u64::try_from(number).ok().and_then(|number| N::try_from(number).ok()),
-        _ => None,
-    };
+    match lines.unwrap_or_default().concat()[..] {
+        [number] => Ok(number),
+        _ => Err("write a whole number, such as `0` or `-1`"),
+    }
+}
+
+pub fn whole<N: TryFrom<u64>>(text: &str) -> Result<N, &'static str> {
+    let number = signed(text).ok().and_then(|number| N::try_from(number.try_into().ok()?).ok());
     number.ok_or("write a whole number that is not negative, such as `100` or `1e6`")
 }
 

@@ -55,6 +55,7 @@ impl Interp {
                 self.local(*slot).clone()
             }
             ExprKind::Constant(constant) => self.constant(*constant, expr.span)?,
+            ExprKind::Field(index) => self.field(*index, expr.span)?,
             ExprKind::Numbers(numbers) => Value::ints(numbers.iter().copied()),
             ExprKind::List(_) | ExprKind::Comprehension(..) => Value::List(self.collect(expr)?.into()),
             ExprKind::Range(range) => self.range(range)?,

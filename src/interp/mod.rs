@@ -12,6 +12,7 @@ mod keys;
 mod lists;
 mod loops;
 mod positions;
+mod reading;
 mod successors;
 mod take;
 mod texts;

@@ -2,6 +2,7 @@
 
 pub(crate) mod builtin;
 pub(crate) mod faults;
+pub(crate) mod input;
 pub(crate) mod kinds;
 
 use std::sync::Arc;
@@ -21,6 +22,7 @@ pub(crate) struct Module {
     pub constants: Vec<Function>,
     pub functions: Vec<Function>,
     pub games: Vec<Game>,
+    pub input: input::Input,
     pub queries: Vec<Query>,
 }
 
@@ -205,6 +207,8 @@ pub(crate) enum ExprKind {
     Constant(usize),
     /// The list in a number file.
     Numbers(Arc<[i64]>),
+    /// An outer field of the input.
+    Field(usize),
     List(Vec<Expr>),
     Comprehension(Box<Expr>, Vec<Clause>),
     Range(Box<Range>),

@@ -2,38 +2,71 @@
 
 use std::io::{self, Write};
 
-use super::ReportError;
 use super::buffer::Out;
 use super::faults::ReportFault;
-use super::format::unsuited;
+use super::format::{error_at, warning};
 use super::text::phrases;
+use super::{Error, ReportError};
 use crate::engine::Grundy;
 use crate::query::results::{Answer, Axis, Cells, Datum, Members, Outcome};
 
-#[derive(Default)]
+/// How a b-file numbers its terms.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Indexing {
+    /// The first index, from which the terms are counted. By default the query decides.
+    pub offset: Option<i64>,
+    /// How a table with two axes is read.
+    pub order: Order,
+}
+
+/// An order of the cells of a table with two axes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Order {
+    /// (0, 0), (0, 1), (1, 0), (0, 2), ...
+    #[default]
+    Antidiagonals,
+    /// (0, 0), (1, 0), (0, 1), (2, 0), ...
+    AntidiagonalsUp,
+    /// Row by row, passing over missing cells, which makes a triangle.
+    Rows,
+}
+
 pub(super) struct Bfile {
-    has_a_sequence: bool,
+    indexing: Indexing,
+    sequences: u64,
 }
 
 enum Terms<'a> {
-    /// Indexed by the axis.
     Line(&'a Axis, &'a Cells),
-    Antidiagonals(&'a Axis, &'a Axis, &'a Cells),
-    FromOne(Box<dyn Iterator<Item = i64> + 'a>),
+    Array(&'a Axis, &'a Axis, &'a Cells),
+    List(Box<dyn Iterator<Item = i64> + 'a>),
 }
 
 impl Bfile {
-    pub(super) fn write(&mut self, out: &mut Out, outcome: &Outcome) -> Result<(), ReportError> {
+    pub(super) fn new(indexing: Indexing) -> Self {
+        Self { indexing, sequences: 0 }
+    }
+
+    pub(super) fn write(
+        &mut self,
+        out: &mut Out,
+        outcome: &Outcome,
+        remarks: &mut Vec<Error>,
+    ) -> Result<(), ReportError> {
         if let Answer::Check(check) | Answer::Assume(check) = &outcome.answer {
             return Ok(comment(out, &format!("{}: {}", phrases::query(outcome), phrases::verdict(check)))?);
         }
-        let terms = terms(outcome).ok_or_else(|| unsuited(outcome, ReportFault::ResultNotForBfile))?;
-        if let Terms::Line(_, cells) | Terms::Antidiagonals(_, _, cells) = terms
+        let terms = terms(outcome).ok_or_else(|| error_at(outcome, ReportFault::ResultNotForBfile))?;
+        if let Terms::Line(_, cells) | Terms::Array(_, _, cells) = terms
             && cells.has_win_or_infinite()
         {
-            return Err(unsuited(outcome, ReportFault::BfileOfNonNumbers).into());
+            return Err(error_at(outcome, ReportFault::BfileOfNonNumbers).into());
         }
-        if std::mem::replace(&mut self.has_a_sequence, true) {
+        self.sequences += 1;
+        remarks.extend((self.sequences == 2).then(|| warning(outcome, ReportFault::IndicesStartAgain)));
+        if self.sequences > 1 {
             out.text("\n")?;
             comment(out, &phrases::query(outcome))?;
         }
@@ -43,13 +76,21 @@ impl Bfile {
         if outcome.assumed {
             comment(out, phrases::ASSUMED)?;
         }
-        Ok(match terms {
-            Terms::Line(axis, cells) => line(out, &axis.members, cells),
-            Terms::Antidiagonals(rows, columns, cells) => antidiagonals(out, &rows.members, &columns.members, cells),
-            Terms::FromOne(mut terms) => (1..).zip(&mut terms).try_for_each(|(index, term)| {
-                out.number(index, b' ')?;
-                out.signed(term, b'\n')
-            }),
+        let Indexing { offset, order } = self.indexing;
+        Ok(match (terms, offset) {
+            (Terms::Line(axis, cells), None) => line(out, &axis.members, cells),
+            (Terms::Line(_, cells), Some(first)) => counted_from(out, first, cells.iter().filter_map(number)),
+            (Terms::List(terms), _) => counted_from(out, offset.unwrap_or(1), terms.map(i128::from)),
+            (Terms::Array(rows, columns, cells), _) => {
+                let first = offset.unwrap_or_else(|| (rows.members.len() > 0 && rows.members.get(0) > 0).into());
+                if order == Order::Rows {
+                    return Ok(counted_from(out, first, cells.iter().filter_map(number))?);
+                }
+                let read = antidiagonals(&rows.members, &columns.members, order).map(|place| cells.get(place));
+                let has_gaps = read.clone().any(|cell| cell.is_none());
+                remarks.extend(has_gaps.then(|| warning(outcome, ReportFault::CellsClosedUp)));
+                counted_from(out, first, read.filter_map(number))
+            }
         }?)
     }
 }
@@ -58,16 +99,16 @@ fn terms(outcome: &Outcome) -> Option<Terms<'_>> {
     Some(match &outcome.answer {
         Answer::Table(table) => match &table.axes[..] {
             [axis] => Terms::Line(axis, &table.cells),
-            [rows, columns] => Terms::Antidiagonals(rows, columns, &table.cells),
+            [rows, columns] => Terms::Array(rows, columns, &table.cells),
             _ => return None,
         },
         Answer::Losing(losing) => {
             let [axis] = &losing.axes[..] else { return None };
-            Terms::FromOne(Box::new(losing.indices.iter().map(|&index| axis.members.get(index))))
+            Terms::List(Box::new(losing.indices.iter().map(|&index| axis.members.get(index))))
         }
         Answer::Print(values) => {
             let [Datum::Numbers(numbers)] = &values[..] else { return None };
-            Terms::FromOne(Box::new(numbers.iter().copied()))
+            Terms::List(Box::new(numbers.iter().copied()))
         }
         _ => return None,
     })
@@ -88,21 +129,33 @@ fn line(out: &mut Out, members: &Members, cells: &Cells) -> io::Result<()> {
     if has_gaps { comment(out, "These indices do not rise by 1, which the OEIS requires.") } else { Ok(()) }
 }
 
-/// In the order (0, 0), (0, 1), (1, 0), (0, 2). It ends with the last whole antidiagonal, as the terms of one that is
-/// cut off would stand at the wrong indices of the endless array's sequence.
-fn antidiagonals(out: &mut Out, rows: &Members, columns: &Members, cells: &Cells) -> io::Result<()> {
-    let (whole, row_len) = (rows.len().min(columns.len()) as usize, columns.len() as usize);
-    let mut index = u64::from(whole > 0 && rows.get(0) > 0);
-    for diagonal in 0..whole {
-        for row in 0..=diagonal {
-            if let Some(Grundy::Number(value)) = cells.get(row * row_len + diagonal - row) {
-                out.number(index, b' ')?;
-                out.number(value, b'\n')?;
-                index += 1;
+fn number(cell: Option<Grundy>) -> Option<i128> {
+    if let Some(Grundy::Number(value)) = cell { Some(value.into()) } else { None }
+}
+
+fn counted_from(out: &mut Out, first: i64, terms: impl Iterator<Item = i128>) -> io::Result<()> {
+    for (index, term) in (i128::from(first)..).zip(terms) {
+        for (number, after) in [(index, b' '), (term, b'\n')] {
+            if number < 0 {
+                out.text("-")?;
             }
+            out.number(number.unsigned_abs() as u64, after)?;
         }
     }
     Ok(())
+}
+
+/// The places of the cells. They end with the last whole antidiagonal, as the terms of one that is cut off would stand
+/// at the wrong indices of the endless array's sequence.
+fn antidiagonals(rows: &Members, columns: &Members, order: Order) -> impl Iterator<Item = usize> + Clone + use<> {
+    let whole = rows.len().min(columns.len()) as usize;
+    let row_len = columns.len() as usize;
+    (0..whole).flat_map(move |diagonal| {
+        (0..=diagonal).map(move |step| {
+            let row = if order == Order::AntidiagonalsUp { diagonal - step } else { step };
+            row * row_len + diagonal - row
+        })
+    })
 }
 
 fn comment(out: &mut Out, text: &str) -> io::Result<()> {

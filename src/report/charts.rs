@@ -2,7 +2,7 @@
 
 use super::Error;
 use super::faults::ReportFault;
-use super::format::unsuited;
+use super::format::error_at;
 use super::plot::{self, Chart, Mark, PlotAxis};
 use super::text::phrases;
 use crate::engine::Grundy;
@@ -17,10 +17,10 @@ pub fn plot(outcomes: &[Outcome], png: bool) -> Result<Vec<u8>, Error> {
     for outcome in outcomes {
         let Answer::Table(table) = &outcome.answer else { continue };
         if !matches!(table.axes.len(), 1 | 2) {
-            return Err(unsuited(outcome, ReportFault::AxesToDraw { axes: table.axes.len() }));
+            return Err(error_at(outcome, ReportFault::AxesToDraw { axes: table.axes.len() }));
         }
         if tables.len() == MAX_CHARTS {
-            return Err(unsuited(outcome, ReportFault::TooManyCharts { most: MAX_CHARTS }));
+            return Err(error_at(outcome, ReportFault::TooManyCharts { most: MAX_CHARTS }));
         }
         tables.push((outcome, table));
     }

@@ -42,7 +42,9 @@ impl Words {
 impl Error {
     pub(crate) fn new(problem: Problem, sources: &[Source]) -> Self {
         let source = problem.details().span.and_then(|span| sources.get(span.source as usize).cloned());
-        let words = Words::of(&problem, |control| control.to_string());
+        let naming: Naming = |control| control.to_string();
+        let words = Words::of(&problem, naming);
+        let source = source.map(|source| source.named_by(naming));
         Self { problem, words, source, severity: Severity::Error, others: Box::default() }
     }
 
@@ -53,8 +55,8 @@ impl Error {
         Self { others: errors.collect(), ..first }
     }
 
-    pub(crate) fn warning(problem: Problem, sources: &[Source]) -> Self {
-        Self { severity: Severity::Warning, ..Self::new(problem, sources) }
+    pub(crate) fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
     }
 
     /// What kind of failure this is.
@@ -97,7 +99,8 @@ impl Error {
     #[must_use]
     pub fn naming(self, naming: fn(Control) -> String) -> Self {
         let others = self.others.into_iter().map(|other| other.naming(naming)).collect();
-        Self { words: Words::of(&self.problem, naming), others, ..self }
+        let source = self.source.map(|source| source.named_by(naming));
+        Self { words: Words::of(&self.problem, naming), source, others, ..self }
     }
 
     /// The report for a terminal: the message, the source line with a label, and the hint. It ends in a line break.

@@ -1,4 +1,4 @@
-//! The ways in which a query can fail to suit a format or a plot, and the words for them.
+//! The words for a query that does not suit a format or a plot, and for what a format has no place for.
 
 use crate::base::problem::{Control, ErrorKind, Fault, Naming, Wording};
 
@@ -11,6 +11,11 @@ pub(super) enum ReportFault {
     NoTableToDraw,
     AxesToDraw { axes: usize },
     TooManyCharts { most: usize },
+
+    Fails { query: &'static str, verdict: String },
+    Assumed,
+    CellsClosedUp,
+    IndicesStartAgain,
 }
 
 impl Fault for ReportFault {
@@ -49,6 +54,18 @@ impl Fault for ReportFault {
             }
             Self::TooManyCharts { most } => Wording::new(format!("one picture holds at most {most} tables"))
                 .hint("draw fewer, or make the `for` variable an axis of a family"),
+
+            Self::Fails { query, verdict } => Wording::new(format!("this `{query}` {verdict}")),
+            Self::Assumed => {
+                Wording::new("results are assumed: they rest on an `assume` beyond the cases that were checked")
+                    .label("first here")
+            }
+            Self::CellsClosedUp => {
+                Wording::new("this table has missing cells, and its antidiagonals are closed up around them")
+                    .hint(format!("to read a triangle by rows, use `{}`", naming(Control::Order("Rows"))))
+            }
+            Self::IndicesStartAgain => Wording::new("the indices start again here, and a b-file holds one sequence")
+                .hint("write each sequence to a file of its own"),
         }
     }
 }

@@ -56,8 +56,12 @@ impl Format {
     }
 }
 
-/// The error for a finished result that cannot be written as asked.
-pub(super) fn unsuited(outcome: &Outcome, fault: ReportFault) -> Error {
+pub(super) fn warning(outcome: &Outcome, fault: ReportFault) -> Error {
+    error_at(outcome, fault).into_warning()
+}
+
+/// An error that points at the query of a finished result.
+pub(super) fn error_at(outcome: &Outcome, fault: ReportFault) -> Error {
     match &outcome.origin {
         Some(origin) => Error::new(fault.at(origin.span), &origin.sources),
         None => Error::new(fault.into(), &[]),

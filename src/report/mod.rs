@@ -1,4 +1,4 @@
-//! Results and errors as text, JSON, CSV, b-files and pictures. Nothing is solved here.
+//! Results and errors as text, plain values, JSON, CSV, b-files and pictures. Nothing is solved here.
 //!
 //! A [`Reporter`] hands each result to the module of its format, and all of them write through [`buffer`].
 
@@ -12,12 +12,14 @@ mod faults;
 mod fields;
 mod format;
 mod json;
+mod plain;
 mod plot;
 mod reporter;
 mod terminal;
 mod text;
 
 pub use crate::formula::Language;
+pub use bfile::{Indexing, Order};
 pub use charts::plot;
 pub use error::Error;
 pub use format::{Format, Style};

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use super::buffer::{Buffered, Out};
-use super::{Error, Format, Style, bfile, csv, json, text};
+use super::{Error, Format, Indexing, Style, bfile, csv, json, plain, text};
 use crate::base::clock::Clock;
 use crate::query::results::Outcome;
 
@@ -29,6 +29,7 @@ pub struct Reporter<W: Write> {
     out: Buffered<W>,
     style: Style,
     state: State,
+    remarks: Vec<Error>,
     clock: Clock,
     /// When the flushes so far would have ended, had they come one interval apart.
     paced_until: Duration,
@@ -36,6 +37,7 @@ pub struct Reporter<W: Write> {
 
 enum State {
     Text(text::Text),
+    Plain(plain::Plain),
     Json,
     Csv(csv::Csv),
     Bfile(bfile::Bfile),
@@ -48,9 +50,30 @@ impl<W: Write> Reporter<W> {
             Format::Text => State::Text(text::Text::default()),
             Format::Json => State::Json,
             Format::Csv => State::Csv(csv::Csv::default()),
-            Format::Bfile => State::Bfile(bfile::Bfile::default()),
+            Format::Bfile => State::Bfile(bfile::Bfile::new(Indexing::default())),
         };
-        Self { out: Buffered::new(writer), style, state, clock: Clock::start(), paced_until: Duration::ZERO }
+        Self::starting_in(state, writer, style)
+    }
+
+    /// Writes values and nothing else, as a judge wants them. Every query suits this.
+    pub fn plain(writer: W, style: Style) -> Self {
+        Self::starting_in(State::Plain(plain::Plain::default()), writer, style)
+    }
+
+    /// [`Format::Bfile`], with other indices than its own.
+    pub fn bfile(writer: W, indexing: Indexing) -> Self {
+        Self::starting_in(State::Bfile(bfile::Bfile::new(indexing)), writer, Style::default())
+    }
+
+    fn starting_in(state: State, writer: W, style: Style) -> Self {
+        let out = Buffered::new(writer);
+        Self { out, style, state, remarks: Vec::new(), clock: Clock::start(), paced_until: Duration::ZERO }
+    }
+
+    /// Hands over what the reader should be told and the format has no place for: in plain output a failed `check` or
+    /// the use of an `assume`, and in a b-file doubts about its indices.
+    pub fn take_remarks(&mut self) -> Vec<Error> {
+        std::mem::take(&mut self.remarks)
     }
 
     /// Writes one result. As text, those of a repeating query are held back until they can be aligned.
@@ -58,9 +81,10 @@ impl<W: Write> Reporter<W> {
         let out: &mut Out = &mut self.out;
         match &mut self.state {
             State::Text(text) => text.write(out, self.style, outcome)?,
+            State::Plain(plain) => plain.write(out, self.style, outcome, &mut self.remarks)?,
             State::Json => json::write(out, self.style, outcome)?,
             State::Csv(csv) => csv.write(out, self.style, outcome)?,
-            State::Bfile(bfile) => bfile.write(out, outcome)?,
+            State::Bfile(bfile) => bfile.write(out, outcome, &mut self.remarks)?,
         }
         let now = self.clock.elapsed();
         let stands_alone = outcome.origin.is_some() && outcome.bindings.is_none();

@@ -1,5 +1,6 @@
 //! The syntax tree: a program as it was written, with spans.
 
+pub(crate) use super::fields::{Extent, Field, Literal, Shape, Token};
 use crate::base::operations::{Comparison, Operator, Sizes};
 use crate::base::problem::Span;
 
@@ -13,6 +14,7 @@ pub(crate) struct Name {
 pub(crate) enum Statement {
     Constant(Constant),
     Unpacking(Unpacking),
+    Read(Vec<Field>),
     Function(Function),
     Game(Game),
     Rule(Rule),
@@ -214,6 +216,7 @@ impl Statement {
             | Self::Function(Function { name, .. })
             | Self::Game(Game { name, .. }) => vec![name],
             Self::Unpacking(unpacking) => unpacking.pattern.names(),
+            Self::Read(fields) => fields.iter().map(|field| &field.name).filter(|name| !name.is_ignored()).collect(),
             Self::Rule(_) | Self::Query(_) => Vec::new(),
         }
     }

@@ -37,6 +37,7 @@ pub(super) enum SyntaxFault {
     HeapsWithoutManner,
     NoHeapNamed,
     MisereGuess,
+    UntilWithoutAny,
 }
 
 impl Fault for SyntaxFault {
@@ -123,6 +124,9 @@ impl Fault for SyntaxFault {
                 .hint("add `equally` for the same amount from each, or `independently`"),
             Self::NoHeapNamed => Wording::new("this names no heap")
                 .hint("write `from one heap`, `from a` for the coordinate `a`, or `from 2 heaps equally`"),
+            Self::UntilWithoutAny => {
+                Wording::new("this `until` ends no list").hint("write it like `pairs: any of (a, b) until 0, 0`")
+            }
             Self::MisereGuess => Wording::new("`guess` is for normal play")
                 .hint("`misere` goes before `table`, `losing`, `solve`, `explain` or `period`"),
         }

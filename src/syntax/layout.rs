@@ -122,6 +122,9 @@ impl<'a> Layout<'a> {
         if matches!(first.text, "}" | ";" | "game" | "fn" | "let") {
             return true;
         }
+        if first.text == "read" {
+            return second.is_some_and(|second| second.is_name());
+        }
         words::starts_statement(first.text)
             && second.is_some_and(|second| match second.text {
                 "(" | "[" | "-" | "if" | "not" => !self.redefined.contains(first.text),

@@ -142,6 +142,9 @@ fn form(expected: &Expected, found: &str, before: &[Token]) -> String {
         _ if expected.statement => {
             "a rule looks like `take 1..=3`, a query like `table main[0..=20]`, and a constant like `let k = 3`"
         }
+        ("read", _) => {
+            "write it like `read n, sizes: n of number`, with `number`, `word`, `line` or `(a, b)` as a shape"
+        }
         _ if expected.wants("then") || expected.wants("else") => "a choice is written `if c then a else b`",
         (_, Some("for")) => "the clause is `for NAME in LIST`, as in `for k in 1..=3`",
         (_, Some("with")) => "the clause is `with NAME = VALUE`",
@@ -185,11 +188,14 @@ impl Expected {
         for &rule in rules {
             match rule {
                 Rule::kw_take => expected.statement = true,
-                Rule::expression | Rule::number | Rule::argument | Rule::pieces => expected.value = true,
-                Rule::name | Rule::parameter | Rule::coordinate => expected.name = true,
+                Rule::expression | Rule::number | Rule::argument | Rule::pieces | Rule::literal => {
+                    expected.value = true
+                }
+                Rule::name | Rule::parameter | Rule::coordinate | Rule::field => expected.name = true,
                 Rule::additive => expected.operator = true,
                 Rule::end | Rule::EOI => expected.end = true,
                 Rule::comma => expected.symbols.push(","),
+                Rule::colon => expected.symbols.push(":"),
                 Rule::equals => expected.symbols.push("="),
                 Rule::open_round => expected.symbols.push("("),
                 Rule::open_curly => expected.symbols.push("{"),

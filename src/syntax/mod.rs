@@ -4,11 +4,13 @@ pub(crate) mod ast;
 mod characters;
 mod expression;
 mod faults;
+mod fields;
 mod layout;
 mod literal;
 mod mistakes;
 pub(crate) mod number_file;
 mod recovery;
+mod scanner;
 mod source;
 mod statement;
 mod tokens;
@@ -22,6 +24,7 @@ use characters::Tidied;
 use grammar::{Grammar, Rule};
 pub(crate) use layout::is_unfinished;
 pub(crate) use recovery::every_error;
+pub(crate) use scanner::Scanner;
 pub use source::Source;
 
 mod grammar {

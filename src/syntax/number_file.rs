@@ -1,86 +1,57 @@
 //! Reads files of whole numbers, as judges and spreadsheets write them.
 
-use super::Source;
 use super::characters::plain;
-use super::faults::SyntaxFault;
 use super::literal::{self, BadNumber};
-use crate::base::problem::{Fallible, Fault, Span};
+use super::{Scanner, Source};
+use crate::base::problem::Fallible;
 
-/// Any run of this many digits fits in 64 bits.
-const SAFE_DIGITS: usize = 18;
 /// A 64-bit float holds any whole number of this many digits.
 const FLOAT_DIGITS: usize = 15;
 
-/// The numbers of each line that has any, with the line's span. Spans name source 0.
-pub(crate) fn lines(source: &Source) -> impl Iterator<Item = Fallible<(Vec<i64>, Span)>> {
+/// The numbers of each line that has any. Spans name source 0.
+pub(crate) fn lines(source: &Source) -> impl Iterator<Item = Fallible<Vec<i64>>> {
     let mut next_start = 0;
-    source.text().split('\n').filter_map(move |line| {
+    let lines = source.text().split('\n').map(move |line| {
         let start = next_start;
         next_start += line.len() + 1;
-        match numbers(line, start) {
-            Ok(numbers) if numbers.is_empty() => None,
-            read => Some(read.map(|numbers| (numbers, span(start, line.len())))),
-        }
-    })
+        numbers(Scanner::new(&source.text()[..start + line.len()], start, 0))
+    });
+    lines.filter(|numbers| !numbers.as_ref().is_ok_and(Vec::is_empty))
 }
 
-fn span(start: usize, len: usize) -> Span {
-    Span { source: 0, start: start as u32, end: (start + len) as u32 }
+#[inline]
+pub(super) fn is_separator(character: char) -> bool {
+    matches!(plain(character), ' ' | '\n' | ',' | ';')
 }
 
-fn is_separator(character: char) -> bool {
-    matches!(plain(character), ' ' | ',' | ';')
-}
-
-fn numbers(line: &str, line_start: usize) -> Fallible<Vec<i64>> {
-    let (bytes, mut numbers, mut start) = (line.as_bytes(), Vec::new(), 0);
-    while start < bytes.len() {
-        // Plain digits before a plain separator are nearly all of a large file.
-        let (mut end, mut number) = (start, 0);
-        while end < bytes.len().min(start + SAFE_DIGITS) && bytes[end].is_ascii_digit() {
-            number = number * 10 + i64::from(bytes[end] - b'0');
-            end += 1;
+fn numbers(mut line: Scanner) -> Fallible<Vec<i64>> {
+    let mut numbers = Vec::new();
+    loop {
+        line.skip(is_separator);
+        let rest = line.rest();
+        if rest.chars().next().map(plain) == Some('#') && !is_error_cell(rest, line.starts_line()) {
+            return Ok(numbers);
         }
-        if end - start == 3 {
-            refuse_thousands(line, start, line_start)?;
-        }
-        if matches!(bytes.get(end), None | Some(b' ' | b',' | b';' | b'\t')) {
-            numbers.extend((end > start).then_some(number));
-            start = end + 1;
-            continue;
-        }
-        let rest = &line[start..];
-        if rest.chars().next().map(plain) == Some('#') && !is_error_cell(rest, start == 0) {
-            break;
-        }
-        let quoted_len = rest.strip_prefix('"').and_then(|inner| inner.find('"')).map_or(0, |len| len + 2);
-        let word = &rest[..rest[quoted_len..].find(is_separator).map_or(rest.len(), |len| quoted_len + len)];
-        if !word.is_empty() {
-            numbers.push(unusual_number(word, span(line_start + start, word.len()))?);
-        }
-        start += word.len() + rest[word.len()..].chars().next().map_or(0, char::len_utf8);
+        let Some(number) = line.number()? else { return Ok(numbers) };
+        numbers.push(number);
     }
-    Ok(numbers)
 }
 
 /// `1,234` is two numbers, but three digits at `start` that can only be a group, as in `1,000`, must not pass as one.
+/// This gives where such a number starts.
 #[inline]
-fn refuse_thousands(line: &str, start: usize, line_start: usize) -> Fallible<()> {
+pub(super) fn start_of_thousands(line: &str, start: usize) -> Option<usize> {
     let bytes = line.as_bytes();
     // A line that starts with a zero may pad all its numbers. No list is written with thin spaces.
     let is_padded = bytes[start] == b'0' && bytes[0] != b'0';
     if !is_padded && bytes[start.saturating_sub(1)].is_ascii() {
-        return Ok(());
+        return None;
     }
     let marks: &[char] =
         if is_padded { &[',', ' ', '\u{a0}', '\u{202f}', '\u{2009}'] } else { &['\u{202f}', '\u{2009}'] };
-    let Some(before) = line[..start].strip_suffix(marks) else { return Ok(()) };
+    let before = line[..start].strip_suffix(marks)?;
     let first = before.trim_end_matches(|character: char| character.is_ascii_digit()).len();
-    if !(1..=3).contains(&(before.len() - first)) {
-        return Ok(());
-    }
-    let written = &line[first..start + 3];
-    Err(SyntaxFault::ThousandsSeparator(written.into()).at(span(line_start + first, written.len())))
+    (1..=3).contains(&(before.len() - first)).then_some(first)
 }
 
 /// Whether a `#` starts a spreadsheet's `#N/A`, `#DIV/0!` or `####`, which as a comment would hide the rest of its row.
@@ -108,13 +79,6 @@ fn exact_decimal(text: &str) -> Option<String> {
     let is_exact = is_digits(whole) && is_digits(fraction) && whole.len() + shift <= FLOAT_DIGITS;
     let may_be_thousands = exponent.is_none() && fraction.len() == 3;
     (is_exact && !may_be_thousands && rest.bytes().all(|digit| digit == b'0')).then(|| format!("{whole}{raised}"))
-}
-
-fn unusual_number(word: &str, span: Span) -> Fallible<i64> {
-    any_number(word).map_err(|bad| match bad {
-        BadNumber::TooLarge => SyntaxFault::NumberTooLarge.at(span),
-        BadNumber::Malformed => SyntaxFault::NotAWholeNumber(word.chars().take(40).collect()).at(span),
-    })
 }
 
 /// The number that a word spells, in any of the ways that a number file may.

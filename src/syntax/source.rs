@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use super::faults::SyntaxFault;
-use crate::base::problem::Fallible;
+use crate::base::problem::{Control, Fallible, Naming};
 
 const BYTES_BETWEEN_LANDMARKS: usize = 512;
 
@@ -12,6 +12,8 @@ const BYTES_BETWEEN_LANDMARKS: usize = 512;
 #[derive(Debug, Clone)]
 pub struct Source {
     name: Arc<str>,
+    /// The constant that it gives, if it is a setting. Each reader has its own name for those.
+    setting: Option<Arc<str>>,
     text: Arc<str>,
     size: usize,
     /// Lines and columns at even distances, so that thousands of warnings do not each read the text from its start.
@@ -32,7 +34,16 @@ impl Source {
             text = text.replace("\r\n", "\n").replace('\r', "\n").into();
         }
         let text = text.trim_start_matches('\u{feff}').into();
-        Self { name: name.into(), text, size: bytes.len(), landmarks: Arc::default() }
+        Self { name: name.into(), setting: None, text, size: bytes.len(), landmarks: Arc::default() }
+    }
+
+    pub(crate) fn of_setting(name: &str, text: &str) -> Self {
+        Self { setting: Some(name.into()), ..Self::new(name, text) }
+    }
+
+    pub(crate) fn named_by(self, naming: Naming) -> Self {
+        let Some(name) = &self.setting else { return self };
+        Self { name: naming(Control::Setting { name, value: None }).into(), ..self }
     }
 
     pub(crate) fn name(&self) -> &str {

@@ -16,6 +16,7 @@ impl Builder<'_> {
             match pair.as_rule() {
                 Rule::kw_misere => misere = Some(self.span(&pair)),
                 Rule::constant => statements.push(self.constant(pair)?),
+                Rule::read => statements.push(Statement::Read(self.fields(pair, 0)?)),
                 Rule::function => statements.push(Statement::Function(self.function(pair)?)),
                 Rule::game => statements.push(Statement::Game(self.game(pair)?)),
                 Rule::take | Rule::split | Rule::octal | Rule::move_to | Rule::win_if => {

@@ -8,7 +8,7 @@ pub(super) const RESERVED: [&str; 19] = [
 ];
 
 pub(super) const RULE_WORDS: [&str; 6] = ["take", "split", "octal", "hexadecimal", "move", "win"];
-pub(super) const DEFINITION_WORDS: [&str; 4] = ["game", "loopy", "fn", "let"];
+pub(super) const DEFINITION_WORDS: [&str; 5] = ["game", "loopy", "fn", "let", "read"];
 pub(super) const QUERY_WORDS: [&str; 12] =
     ["table", "losing", "solve", "explain", "period", "count", "check", "guess", "assume", "print", "misere", "misère"];
 

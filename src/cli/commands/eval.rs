@@ -3,21 +3,23 @@
 use sgl::Session;
 
 use crate::cli::arguments::Eval;
-use crate::cli::context::Context;
+use crate::cli::context::{self, Context};
 use crate::cli::failure::Failure;
 use crate::cli::printer::Printer;
 
 pub fn run(arguments: Eval) -> Result<(), Failure> {
     let context = Context::new(arguments.running);
     let program = context.load_queries(&arguments.queries)?;
-    sgl::Format::from(arguments.printing.format).check(&program)?;
+    arguments.printing.check(&program)?;
     let mut options = context.options()?;
     options.max_moves = arguments.printing.max_moves;
     options.shard = arguments.shard;
+    let input = context.input_or_stdin(&program, &arguments.queries.reading)?;
 
     let (budget, _watch) = context.start();
     let mut session = Session::new(&program, options, budget);
-    let mut printer = Printer::new(&arguments.printing);
+    context::read(&mut session, input)?;
+    let mut printer = Printer::new(&arguments.printing, arguments.printing.format_for(&program));
     let run = session.run_marking_ends(&mut |outcome| printer.accept(outcome.as_ref()));
     // Freeing millions of positions one by one would only delay the exit.
     std::mem::forget(session);

@@ -7,7 +7,7 @@ use std::path::Path;
 use sgl::Session;
 
 use crate::cli::arguments::Plot;
-use crate::cli::context::Context;
+use crate::cli::context::{self, Context};
 use crate::cli::failure::{Failure, reason};
 
 pub fn run(arguments: Plot) -> Result<(), Failure> {
@@ -23,10 +23,13 @@ pub fn run(arguments: Plot) -> Result<(), Failure> {
     let context = Context::new(arguments.running);
     let program = context.load_queries(&arguments.queries)?;
     let options = context.options()?;
+    let input = context.input_or_stdin(&program, &arguments.queries.reading)?;
 
     let (budget, _watch) = context.start();
+    let mut session = Session::new(&program, options, budget);
+    context::read(&mut session, input)?;
     let mut tables = Vec::new();
-    Session::new(&program, options, budget).run(&mut |outcome| {
+    session.run(&mut |outcome| {
         tables.extend((outcome.query() == "table").then_some(outcome));
         ControlFlow::Continue(())
     })?;

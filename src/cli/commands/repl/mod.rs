@@ -5,9 +5,9 @@ mod entry;
 use std::io::Write;
 use std::path::Path;
 
-use sgl::{Budget, Session, Source};
+use sgl::{Session, Source};
 
-use crate::cli::arguments::{Printing, Repl};
+use crate::cli::arguments::{Format, Printing, Repl};
 use crate::cli::context::{self, Context};
 use crate::cli::failure::Failure;
 use crate::cli::printer::Printer;
@@ -20,6 +20,7 @@ const HELP: &str = "\
 Type definitions and queries as in a file:
   game bash(k = 3) { take 1..=k }    a definition, which replaces an earlier one of its name
   take 1, 3, 4                       rules alone make the game `main`
+  read n, sizes: n of number         constants from the file that `--input` names
   table bash[0..=12]                 a query: table, losing, solve, explain, period, count, check, guess, assume
   sg(bash(4)[10])                    an expression, whose value is printed
 
@@ -42,7 +43,12 @@ pub fn run(arguments: Repl) -> Result<(), Failure> {
     let program = context::load(loader)?;
     let mut options = context.options()?;
     options.max_moves = arguments.printing.max_moves;
-    let session = Session::new(&program, options, Budget::default());
+    arguments.printing.check(&program)?;
+    let input = arguments.reading.input.map(|path| context.read_data(&path)).transpose()?;
+    let (budget, watch) = context.start();
+    let mut session = Session::new(&program, options, budget);
+    context::read(&mut session, input.clone().filter(|_| program.awaits_input()))?;
+    drop(watch);
 
     let mut prompt = Prompt::open("the entries")?;
     interrupt::keep_process_alive();
@@ -50,12 +56,14 @@ pub fn run(arguments: Repl) -> Result<(), Failure> {
     if prompt.is_terminal() {
         output::say(GREETING);
     }
-    Workbench { context, printing: arguments.printing, session }.converse(&mut prompt)
+    Workbench { context, printing: arguments.printing, input, session }.converse(&mut prompt)
 }
 
 struct Workbench {
     context: Context,
     printing: Printing,
+    /// Each entry that has a `read` starts at its top.
+    input: Option<Source>,
     session: Session,
 }
 
@@ -103,8 +111,10 @@ impl Workbench {
         self.session.set_budget(budget);
         let program = self.session.accept(source)?;
         program.warnings().iter().for_each(output::say_error);
-        sgl::Format::from(self.printing.format).check(program)?;
-        let mut printer = Printer::new(&self.printing);
+        self.printing.check(program)?;
+        let input = self.input.clone().filter(|_| program.awaits_input());
+        context::read(&mut self.session, input)?;
+        let mut printer = Printer::new(&self.printing, self.printing.format.unwrap_or(Format::Text));
         let run = self.session.run_marking_ends(&mut |outcome| printer.accept(outcome.as_ref()));
         printer.finish(run).map(drop)
     }

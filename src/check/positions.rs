@@ -6,7 +6,7 @@ use super::expression::Lowered;
 use super::faults::{CheckFault, GameOutline, Heading, Role};
 use super::kind::Kind;
 use crate::base::problem::Span;
-use crate::ir::kinds::{ANYTHING, LIST, NUMBER, POSITION, TEXT};
+use crate::ir::kinds::{ANYTHING, Kinds, LIST, NUMBER, POSITION, TEXT};
 use crate::ir::{Axis, CoordinateKind, Expr, ExprKind, GameId, GameRef, Layout, Range, Tabulated};
 use crate::syntax::ast::{self, Argument, Infix};
 
@@ -154,14 +154,14 @@ impl<'a> Checker<'a> {
         (Expr::new(ExprKind::List(elements.iter().map(lower).collect()), item.span), Kind::of(LIST))
     }
 
-    pub(super) fn tabulated(&mut self, expr: &'a ast::Expr) -> (Tabulated, Kind) {
+    pub(super) fn tabulated(&mut self, expr: &'a ast::Expr, wanted: Kinds) -> (Tabulated, Kind) {
         if let Some(game) = self.game_ref(expr) {
             let kind = game.kind.clone();
             return (self.default_table(game, expr.span), kind);
         }
         let mut axes = Vec::new();
         let (position, kind) = self.sum_with_axes(expr, &mut axes);
-        self.require(&kind, POSITION, Role::Value, position.span);
+        self.require(&kind, wanted, Role::Value, position.span);
         (Tabulated { position, axes }, kind)
     }
 

@@ -9,7 +9,7 @@ use crate::base::operations::Comparison;
 use crate::base::problem::Span;
 use crate::ir::builtin::{Builtin, Question};
 use crate::ir::faults::QueryNumber;
-use crate::ir::kinds::{ANYTHING, NUMBER, POSITION, TRUTH};
+use crate::ir::kinds::{ANYTHING, GUESSABLE, NUMBER, POSITION, TRUTH};
 use crate::ir::{Ask, Clause, Expr, ExprKind, GameRef, Layout, Query, Relation, Slot};
 use crate::syntax::ast::{self, Statement};
 
@@ -65,7 +65,7 @@ impl<'a> Checker<'a> {
 
     fn ask(&mut self, query: &'a ast::Query, clauses: &[Clause]) -> Ask {
         let tabulated = |checker: &mut Self, position| {
-            let (table, kind) = checker.tabulated(position);
+            let (table, kind) = checker.tabulated(position, POSITION);
             checker.played(query, table, kind)
         };
         let position = |checker: &mut Self, position: &'a ast::Expr| {
@@ -76,7 +76,7 @@ impl<'a> Checker<'a> {
         match &query.ask {
             ast::Ask::Table(cells) => Ask::Table(tabulated(self, cells)),
             ast::Ask::Losing(cells) => Ask::Losing(tabulated(self, cells)),
-            ast::Ask::Guess(cells) => Ask::Guess(tabulated(self, cells)),
+            ast::Ask::Guess(cells) => Ask::Guess(self.tabulated(cells, GUESSABLE).0),
             ast::Ask::Solve(sum) => Ask::Solve(position(self, sum)),
             ast::Ask::Explain(sum) => Ask::Explain(position(self, sum)),
             ast::Ask::Period { game, limit } => Ask::Period {

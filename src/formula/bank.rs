@@ -224,7 +224,10 @@ impl<'a> Bank<'a> {
         let x = || variable(0);
         let each_axis = match cost {
             1 => return (0..self.table.arity()).map(variable).chain((0..=4).map(number)).collect(),
-            2 => return (5..=10).map(number).collect(),
+            2 => {
+                let least = if self.table.targets.iter().any(|&target| target < 0) { -4 } else { 0 };
+                return (5..=10).chain(least..0).map(number).collect();
+            }
             3 => vec![x()],
             4 => vec![x() - 1, x() + 1, x() % 2, x() / 2],
             _ => return Vec::new(),

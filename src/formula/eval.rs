@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::Row;
 use super::expr::{Expr, Head, Op};
 use crate::base::numbers::{self, Number, Undefined};
 
@@ -15,6 +16,8 @@ type Known<'a> = &'a dyn Fn(&[i64]) -> Option<i64>;
 struct Frame<'a> {
     body: &'a Expr,
     arguments: &'a [i64],
+    list: &'a [i64],
+    element: i64,
     known: Known<'a>,
     depth: usize,
 }
@@ -25,7 +28,19 @@ impl Expr {
     }
 
     pub fn at_knowing(&self, arguments: &[i64], known: Known) -> Number {
-        Frame { body: self, arguments, known, depth: 0 }.value(self)
+        Frame { body: self, arguments, list: &[], element: 0, known, depth: 0 }.value(self)
+    }
+
+    pub fn on_row(&self, row: &Row) -> Number {
+        self.frame(row).value(self)
+    }
+
+    pub fn list_on_row(&self, row: &Row) -> Result<Vec<i64>, Undefined> {
+        self.frame(row).list(self)
+    }
+
+    fn frame<'a>(&'a self, row: &'a Row) -> Frame<'a> {
+        Frame { body: self, arguments: &row.at, list: &row.list, element: 0, known: &|_| None, depth: 0 }
     }
 }
 
@@ -53,6 +68,24 @@ impl Frame<'_> {
             Head::Builtin(builtin) => builtin.apply(operand(0)?, if expr.operands.len() > 1 { operand(1)? } else { 0 }),
             Head::Call(function) => self.call(&function.body, &expr.operands, &|_| None),
             Head::Recur => self.call(self.body, &expr.operands, self.known),
+            Head::Fold(fold) => fold.apply(self.list(&expr.operands[0])?.into_iter()),
+            Head::Element => Ok(self.element),
+            Head::ListVariable | Head::List | Head::View(_) | Head::Each => {
+                Err(Undefined::Domain("a list is no number"))
+            }
+        }
+    }
+
+    fn list(&self, expr: &Expr) -> Result<Vec<i64>, Undefined> {
+        match &expr.head {
+            Head::ListVariable => Ok(self.list.to_vec()),
+            Head::List => expr.operands.iter().map(|operand| self.value(operand)).collect(),
+            Head::View(view) => view.apply(self.list(&expr.operands[0])?),
+            Head::Each => {
+                let term = |element| Frame { element, ..*self }.value(&expr.operands[1]);
+                self.list(&expr.operands[0])?.into_iter().map(term).collect()
+            }
+            _ => Err(Undefined::Domain("a number is no list")),
         }
     }
 
@@ -62,7 +95,7 @@ impl Frame<'_> {
         }
         let arguments: SmallVec<[i64; 4]> =
             operands.iter().map(|operand| self.value(operand)).collect::<Result<_, _>>()?;
-        let frame = Frame { body, arguments: &arguments, known, depth: self.depth + 1 };
+        let frame = Frame { body, arguments: &arguments, known, depth: self.depth + 1, ..*self };
         known(&arguments).map_or_else(|| frame.value(body), Ok)
     }
 }

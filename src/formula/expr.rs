@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::builtins::Builtin;
+use super::routines::{Fold, View};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Expr {
@@ -27,6 +28,16 @@ pub(super) enum Head {
     Call(Arc<Function>),
     /// A call of the function that this expression is the body of.
     Recur,
+    /// Its operand is a list: one of the next four.
+    Fold(Fold),
+    ListVariable,
+    /// The list of the operands.
+    List,
+    View(View),
+    /// The second operand at each element of the first.
+    Each,
+    /// The element that [`Head::Each`] is at.
+    Element,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -121,12 +132,18 @@ impl Expr {
             Head::If => self.operands[1..].iter().any(Expr::is_truth),
             Head::Builtin(builtin) => builtin.is_truth(),
             Head::Call(function) => function.body.is_truth(),
-            Head::Number(_) | Head::Variable(_) | Head::Negate | Head::Lookup(_) | Head::Recur => false,
+            Head::Fold(fold) => fold.is_truth(),
+            _ => false,
         }
     }
 
     pub fn is_recursive(&self) -> bool {
-        self.head == Head::Recur || self.operands.iter().any(Expr::is_recursive)
+        self.contains(&|part| part.head == Head::Recur)
+    }
+
+    /// Whether the test holds here or further in. Helpers are not entered.
+    pub fn contains(&self, test: &dyn Fn(&Expr) -> bool) -> bool {
+        test(self) || self.operands.iter().any(|operand| operand.contains(test))
     }
 
     /// Puts `arguments` in place of the variables.
@@ -135,6 +152,7 @@ impl Expr {
         match self.head {
             Head::Variable(index) => arguments[index].clone(),
             Head::Binary(op) => operands.reduce(|left, right| left.binary(op, right)).expect("two operands"),
+            Head::Not => !self.operands[0].substitute(arguments),
             _ => Expr::new(self.head.clone(), operands.by_ref().collect::<Vec<_>>()),
         }
     }
@@ -169,6 +187,8 @@ impl Expr {
             Head::Builtin(Builtin::Gcd | Builtin::Nimmul | Builtin::IsPrime | Builtin::FactorCount) => 3,
             Head::Builtin(_) => 4,
             Head::Call(function) if !function.fitted => 5,
+            Head::View(view) => view.symbols(),
+            Head::Each | Head::Fold(Fold::All | Fold::Any) => 0,
             _ => 1,
         };
         own + self.operands.iter().map(Expr::symbols).sum::<usize>()

@@ -3,6 +3,7 @@
 use std::ops;
 
 use super::expr::{Expr, Head, Op, number, truth};
+use super::routines::Fold;
 
 impl From<i64> for Expr {
     fn from(value: i64) -> Self {
@@ -41,6 +42,12 @@ impl ops::Not for Expr {
             Head::Truth(value) => truth(!value),
             Head::Not => self.operands.remove(0),
             Head::Binary(op) if let Some(opposite) = op.opposite() => Expr::new(Head::Binary(opposite), self.operands),
+            Head::Fold(fold @ (Fold::All | Fold::Any)) if self.operands[0].head == Head::Each => {
+                let mut each = self.operands.remove(0);
+                let term = each.operands.remove(1);
+                each.operands.push(!term);
+                (if fold == Fold::All { Fold::Any } else { Fold::All }).of(each)
+            }
             _ => Expr::new(Head::Not, [self]),
         }
     }
@@ -76,6 +83,14 @@ impl Expr {
                 let adds_last = (op == Op::Add) == (right.head == Head::Binary(Op::Add));
                 let (last, first) = (right.operands.remove(1), right.operands.remove(0));
                 self.binary(op, first).binary(if adds_last { Op::Add } else { Op::Subtract }, last)
+            }
+            (_, _, Some(bound))
+                if op.opposite().is_some()
+                    && self.head == Head::If
+                    && let (Some(yes), Some(no)) = (self.operands[1].as_number(), self.operands[2].as_number()) =>
+            {
+                let compared = |value| truth(op.apply(value, bound) == Ok(1));
+                choose(self.operands[0].clone(), compared(yes), compared(no))
             }
             _ => Expr::new(Head::Binary(op), [self, right]),
         }

@@ -1,6 +1,7 @@
 //! Printing one expression, with the parentheses that the language or a reader needs.
 
 use super::Language::{self, Cpp, Python, Sgl};
+use super::ListVariable;
 use super::builtins::Builtin;
 use super::expr::{Expr, Function, Head, Op};
 
@@ -24,6 +25,11 @@ pub(super) struct Printer<'a> {
     pub own_name: &'a str,
     pub variables: &'a [String],
     pub helpers: &'a [(&'a Function, String)],
+    /// The name of each routine on lists that is used.
+    pub routines: &'a [(&'static str, String)],
+    /// The list variable's name and place, if the function has one.
+    pub list: Option<ListVariable>,
+    pub element: &'a str,
     /// Whether a variable may be negative.
     pub signed: bool,
 }
@@ -62,6 +68,7 @@ impl Printer<'_> {
                 (_, Cpp) => (format!("!{}", self.tighter_than(Level::Sign, &operands[0])), Level::Sign),
                 _ => (format!("not {}", self.tighter_than(Level::Sign, &operands[0])), Level::Not),
             },
+            Head::Binary(Op::Subtract) if operands[0].as_number() == Some(0) => self.form(&-operands[1].clone()),
             Head::Binary(op) => self.binary(*op, &operands[0], &operands[1]),
             Head::If => {
                 let (condition, yes, no) =
@@ -100,7 +107,45 @@ impl Printer<'_> {
                 (format!("{name}({})", self.list(operands)), Level::Atom)
             }
             Head::Recur => (format!("{}({})", self.own_name, self.list(operands)), Level::Atom),
+            Head::Fold(fold) => {
+                let is_comprehension = operands[0].head == Head::Each && self.language != Cpp;
+                let list = if is_comprehension { self.comprehension(&operands[0]) } else { self.text(&operands[0]) };
+                (format!("{}({list})", self.routine(fold.routine())), Level::Atom)
+            }
+            Head::ListVariable => (self.list.as_ref().expect("a function of a list").name.clone(), Level::Atom),
+            Head::List if self.language == Cpp => (format!("List{{{}}}", self.list(operands)), Level::Atom),
+            Head::List => (format!("[{}]", self.list(operands)), Level::Atom),
+            Head::View(view) => {
+                let constant = view.constant().map(|constant| format!(", {constant}")).unwrap_or_default();
+                (format!("{}({}{constant})", self.routine(view.routine()), self.text(&operands[0])), Level::Atom)
+            }
+            Head::Each if self.language == Cpp => {
+                let term = format!("[&](long long {}) {{ return {}; }}", self.element, self.text(&operands[1]));
+                (format!("{}({}, {term})", self.routine("each"), self.text(&operands[0])), Level::Atom)
+            }
+            Head::Each => (format!("[{}]", self.comprehension(expr)), Level::Atom),
+            Head::Element => (self.element.into(), Level::Atom),
         }
+    }
+
+    /// Without its brackets.
+    fn comprehension(&self, each: &Expr) -> String {
+        format!("{} for {} in {}", self.text(&each.operands[1]), self.element, self.text(&each.operands[0]))
+    }
+
+    fn routine(&self, routine: &str) -> &str {
+        &self.routines.iter().find(|(known, _)| *known == routine).expect("a named routine").1
+    }
+
+    /// The function's parameters, as its heading declares them.
+    pub fn parameters(&self) -> String {
+        let declare =
+            |kind: &str, name: &str| if self.language == Cpp { format!("{kind} {name}") } else { name.into() };
+        let mut parameters: Vec<String> = self.variables.iter().map(|name| declare("long long", name)).collect();
+        if let Some(list) = &self.list {
+            parameters.insert(list.place, declare("const List&", &list.name));
+        }
+        parameters.join(", ")
     }
 
     fn member(&self, element: &Expr, members: &[i64], inside: bool) -> (String, Level) {
@@ -171,7 +216,7 @@ impl Printer<'_> {
     fn may_be_negative(&self, expr: &Expr) -> bool {
         match &expr.head {
             Head::Number(value) => *value < 0,
-            Head::Variable(_) => self.signed,
+            Head::Variable(_) | Head::ListVariable | Head::Element => self.signed,
             Head::Negate | Head::Binary(Op::Subtract) | Head::Recur => true,
             Head::Lookup(entries) => entries.iter().any(|&entry| entry < 0),
             Head::Binary(Op::Remainder) => self.may_be_negative(&expr.operands[1]),

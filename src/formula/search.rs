@@ -59,8 +59,7 @@ pub(super) struct Search<'a> {
 }
 
 pub(super) fn shortest(table: &Table, effort: Effort, budget: &Budget) -> Result<Option<Expr>, Stop> {
-    let affordable = ((information(table) - SPARE_BITS) / BITS_PER_SYMBOL) as usize;
-    let size_limit = affordable.max((table.len() / 2).clamp(1, 3)) + 1;
+    let size_limit = size_limit(&table.targets, table.witnesses);
     let hard_rows = scatter(table.len(), 64).collect();
     let mut search = Search { table, budget, near_misses: Vec::new(), best: None, size_limit, hard_rows };
     search.offer(table.constant(table.targets[0]))?;
@@ -86,14 +85,21 @@ pub(super) fn shortest(table: &Table, effort: Effort, budget: &Budget) -> Result
     Ok(search.best)
 }
 
-/// The bits that it takes to list the targets, given how often each occurs.
-fn information(table: &Table) -> f64 {
-    let mut counts: BTreeMap<i64, usize> = BTreeMap::new();
-    let rows = table.len().min(20_000);
-    scatter(table.len(), rows).for_each(|row| *counts.entry(table.targets[row]).or_default() += 1);
-    let listing: f64 = counts.values().map(|&count| count as f64 * (rows as f64 / count as f64).log2()).sum();
+/// The least size at which a formula says no less than a list of the targets, which stand for `witnesses` cells.
+pub(super) fn size_limit(targets: &[i64], witnesses: usize) -> usize {
     // Even a nearly constant table confirms a tiny formula by its length.
-    listing * (table.len() / rows) as f64 + 2.0 * (table.len() as f64).log2()
+    let bits = information(targets) + 2.0 * (witnesses as f64).log2();
+    let affordable = ((bits - SPARE_BITS) / BITS_PER_SYMBOL) as usize;
+    affordable.max((witnesses / 2).clamp(1, 3)) + 1
+}
+
+/// The bits that it takes to list the targets, given how often each occurs.
+fn information(targets: &[i64]) -> f64 {
+    let mut counts: BTreeMap<i64, usize> = BTreeMap::new();
+    let rows = targets.len().min(20_000);
+    scatter(targets.len(), rows).for_each(|row| *counts.entry(targets[row]).or_default() += 1);
+    let listing: f64 = counts.values().map(|&count| count as f64 * (rows as f64 / count as f64).log2()).sum();
+    listing * (targets.len() / rows) as f64
 }
 
 impl Search<'_> {

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use super::Language::{self, Cpp, Python, Sgl};
+use super::definitions::{DEFINITIONS, Definition};
 use super::expr::{Expr, Function, Head};
-use super::library;
 use super::print::Printer;
+use super::{Formula, ListVariable, library};
 
 /// A longer definition in the game language gets a line for each case.
 const LINE_WIDTH: usize = 100;
 
-const CPP_WORDS: &str = "alignas alignof and and_eq asm assert auto bitand bitor bool break case catch char char8_t \
+const CPP_WORDS: &str = "List alignas alignof and and_eq asm assert auto bitand bitor bool break case catch char char8_t \
     char16_t char32_t class co_await co_return co_yield compl concept const const_cast consteval constexpr constinit \
     continue decltype default delete do double dynamic_cast else enum errno explicit export extern false float \
     floor_div floor_mod for friend goto if inline int linux long mutable namespace new noexcept not not_eq nullptr \
@@ -18,18 +19,29 @@ const CPP_WORDS: &str = "alignas alignof and and_eq asm assert auto bitand bitor
     static_assert static_cast std stderr stdin stdout struct switch template this thread_local throw true try typedef \
     typeid typename typeof union unix unsigned using virtual void volatile wchar_t while xor xor_eq";
 const PYTHON_WORDS: &str = "False None True and as assert async await break class continue def del elif else except \
-    finally for from global if import in is lambda nonlocal not or pass raise return try while with yield";
+    finally for from global if import in is lambda nonlocal not or pass raise return try while with yield \
+    collections enumerate len list range sorted sum";
 
 /// What the text needs before it, by a piece of text that shows the need.
-const CPP_INCLUDES: [(&str, &str); 6] = [
+const CPP_INCLUDES: [(&str, &str); 12] = [
+    ("std::sort(", "#include <algorithm>"),
+    ("std::count(", "#include <algorithm>"),
+    ("std::remove(", "#include <algorithm>"),
+    ("_element(xs.begin()", "#include <algorithm>"),
     ("std::min<", "#include <algorithm>"),
     ("std::max<", "#include <algorithm>"),
     ("std::array", "#include <array>"),
     ("std::llabs", "#include <cstdlib>"),
     ("std::set", "#include <set>"),
     ("std::tie", "#include <tuple>"),
+    ("List xs", "#include <vector>"),
+    ("List& ", "#include <vector>"),
 ];
-const CPP_SUPPORT: [(&str, &str); 2] = [
+const CPP_LIST: &str = "using List = std::vector<long long>;";
+const PYTHON_IMPORTS: [(&str, &str); 2] = [("collections.", "import collections"), ("math.", "import math")];
+const CPP_SUPPORT: [(&str, &str); 4] = [
+    ("List xs", CPP_LIST),
+    ("List& ", CPP_LIST),
     (
         "floor_div(",
         "long long floor_div(long long a, long long b) {\n    return a / b - (a % b != 0 && (a < 0) != (b < 0));\n}",
@@ -40,30 +52,73 @@ const CPP_SUPPORT: [(&str, &str); 2] = [
     ),
 ];
 
-pub(super) fn write(guessed: &Function, signed: bool, language: Language, taken: &dyn Fn(&str) -> bool) -> String {
+pub(super) fn write(formula: &Formula, language: Language, taken: &dyn Fn(&str) -> bool) -> String {
     let mut lowering = Lowering { language, taken, builtin_words: Vec::new() };
-    let guessed = lowering.function(guessed);
+    let guessed = lowering.function(&formula.function);
     let mut names = Names { language, reserved: lowering.builtin_words.iter().map(ToString::to_string).collect() };
     names.reserved.push(guessed.name.into());
+
+    let list_name = formula.list.as_ref().map(|list| list.name.clone());
+    let is_in_use = |name: &str| taken(name) || guessed.parameters.iter().chain(&list_name).any(|own| own == name);
+    let mut routines = Vec::new();
+    let mut definitions = Vec::new();
+    for routine in routines_used(&guessed.body, language, taken) {
+        let is_native = routine.is_native(language, taken);
+        let name = if is_native { routine.name.into() } else { names.free(routine.name, is_in_use) };
+        names.reserved.push(name.clone());
+        routines.push((routine.name, name));
+        if !is_native {
+            let rename =
+                |text: String, (old, new): &(&str, String)| text.replace(&format!("${old}("), &format!("{new}("));
+            definitions.push(routines.iter().fold(routine.text(language), rename));
+        }
+    }
 
     let mut functions = Vec::new();
     guessed.body.gather_helpers(&mut functions);
     let mut helpers = Vec::new();
     for function in functions {
-        let name = names.free(function.name, |name| taken(name) || guessed.parameters.iter().any(|own| own == name));
+        let name = names.free(function.name, is_in_use);
         names.reserved.push(name.clone());
         helpers.push((function, name));
     }
 
-    let named = helpers.iter().map(|(function, name)| (*function, name.as_str()));
-    let definitions: Vec<String> = named
-        .chain([(&guessed, guessed.name)])
-        .map(|(function, own_name)| {
-            let variables = names.variables(&function.parameters);
-            definition(function, &Printer { language, own_name, variables: &variables, helpers: &helpers, signed })
-        })
-        .collect();
+    let print = |function: &Function, own_name: &str, list: Option<&ListVariable>| {
+        let list_wishes = list.map(|list| list.name.clone()).into_iter().chain(["x".into()]);
+        let all_names = names.variables(&function.parameters.iter().cloned().chain(list_wishes).collect::<Vec<_>>());
+        let (variables, others) = all_names.split_at(function.parameters.len());
+        let printer = Printer {
+            language,
+            own_name,
+            variables,
+            helpers: &helpers,
+            routines: &routines,
+            list: list.map(|list| ListVariable { name: others[0].clone(), place: list.place }),
+            element: &others[others.len() - 1],
+            signed: formula.signed,
+        };
+        definition(function, &printer)
+    };
+    definitions.extend(helpers.iter().map(|(function, name)| print(function, name, None)));
+    definitions.push(print(&guessed, guessed.name, formula.list.as_ref()));
     assemble(definitions, language)
+}
+
+/// The routines on lists that a body needs, each after those that it uses.
+fn routines_used(body: &Expr, language: Language, taken: &dyn Fn(&str) -> bool) -> Vec<&'static Definition> {
+    let mut used: Vec<&Definition> = Vec::new();
+    for routine in DEFINITIONS.iter().rev() {
+        let is_called = body.contains(&|part| match part.head {
+            Head::Fold(fold) => fold.routine() == routine.name,
+            Head::View(view) => view.routine() == routine.name,
+            Head::Each => routine.name == "each",
+            _ => false,
+        });
+        if is_called || used.iter().any(|user| !user.is_native(language, taken) && user.uses(routine, language)) {
+            used.insert(0, routine);
+        }
+    }
+    used
 }
 
 /// Replaces the built-ins that cannot be used by their definitions.
@@ -131,15 +186,15 @@ impl Names {
 }
 
 fn definition(function: &Function, printer: &Printer) -> String {
-    let (name, variables) = (printer.own_name, printer.variables.join(", "));
+    let name = printer.own_name;
+    let variables = printer.parameters();
     let mut cases = Vec::new();
     let mut last = &function.body;
     while last.head == Head::If {
         cases.push((&last.operands[0], &last.operands[1]));
         last = &last.operands[2];
     }
-    let comment = if printer.language == Cpp { "//" } else { "#" };
-    let note = function.note.map(|note| format!("{comment} {note}\n")).unwrap_or_default();
+    let note = function.note.map(|note| printer.language.comment(note)).unwrap_or_default();
     let text = match printer.language {
         Sgl => {
             let line = format!("fn {name}({variables}) = {}", printer.text(&function.body));
@@ -152,8 +207,7 @@ fn definition(function: &Function, printer: &Printer) -> String {
         }
         Cpp => {
             let result = if function.body.is_truth() { "bool" } else { "long long" };
-            let typed: Vec<String> = printer.variables.iter().map(|variable| format!("long long {variable}")).collect();
-            format!("{result} {name}({}) {{\n{}\n}}", typed.join(", "), indent(&statements(&cases, last, printer)))
+            format!("{result} {name}({variables}) {{\n{}\n}}", indent(&statements(&cases, last, printer)))
         }
         Python => format!("def {name}({variables}):\n{}", indent(&statements(&cases, last, printer))),
     };
@@ -209,7 +263,7 @@ fn assemble(definitions: Vec<String>, language: Language) -> String {
     let (imports, support, separator) = match language {
         Sgl => (String::new(), Vec::new(), "\n"),
         Cpp => (needed(&CPP_INCLUDES).join("\n"), needed(&CPP_SUPPORT), "\n\n"),
-        Python => (needed(&[("math.", "import math")]).join("\n"), Vec::new(), "\n\n"),
+        Python => (needed(&PYTHON_IMPORTS).join("\n"), Vec::new(), "\n\n"),
     };
     let blocks = [imports.as_str()].into_iter().chain(support).chain(definitions.iter().map(String::as_str));
     blocks.filter(|block| !block.is_empty()).collect::<Vec<_>>().join(separator)

@@ -7,8 +7,8 @@ use std::ops::Range;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::Kind;
-use super::expr::{Expr, Function, number, truth, variable};
+use super::expr::{Expr, Function, variable};
+use super::{FEW_MEMBERS, Kind};
 use crate::base::budget::{Budget, Stop};
 
 /// The most rows that formulas are fitted on.
@@ -27,7 +27,11 @@ pub(super) struct Table {
     pub origins: Vec<usize>,
     /// The least value of each variable.
     pub lows: Vec<i64>,
+    /// The values of each variable that has only a few.
+    pub few: Vec<Option<Vec<i64>>>,
     pub targets: Vec<i64>,
+    /// How many cells the rows stand for.
+    pub witnesses: usize,
     /// The rows of the smaller cells, ascending. The others can only refute a formula.
     pub fitted: Vec<usize>,
     points: Vec<i64>,
@@ -52,7 +56,9 @@ impl Table {
             names: origins.iter().map(|&origin| names[origin].clone()).collect(),
             parameters: if parameters == origins.len() { 0 } else { parameters },
             lows: origins.iter().map(|&origin| cells.iter().map(|(at, _)| at[origin]).min().unwrap_or(0)).collect(),
+            few: origins.iter().map(|&origin| few_values(origin, cells)).collect(),
             origins,
+            witnesses: cells.len(),
             targets: Vec::new(),
             fitted: Vec::new(),
             points: Vec::new(),
@@ -61,6 +67,10 @@ impl Table {
         table.fill(cells, budget)?;
         table.mark_smaller_cells(budget)?;
         Ok(table)
+    }
+
+    pub fn witnessed_by(self, witnesses: usize) -> Self {
+        Self { witnesses, ..self }
     }
 
     fn fill(&mut self, cells: &[Cell], budget: &Budget) -> Result<(), Stop> {
@@ -92,12 +102,13 @@ impl Table {
         self.targets.push(target);
     }
 
-    /// Takes the corner of the table that holds about three quarters of its rows.
+    /// Takes the corner of the table that holds about three quarters of its rows. A short axis is taken whole.
     fn mark_smaller_cells(&mut self, budget: &Budget) -> Result<(), Stop> {
         let above_low = |row: usize, axis: usize| self.point(row)[axis].abs_diff(self.lows[axis]) as f64;
         let spans: Vec<f64> =
-            self.axes().map(|axis| (0..self.len()).map(|row| above_low(row, axis)).fold(1.0, f64::max)).collect();
-        let reach = |row| self.axes().zip(&spans).map(|(axis, span)| above_low(row, axis) / span).fold(0.0, f64::max);
+            self.long_axes().map(|axis| (0..self.len()).map(|row| above_low(row, axis)).fold(1.0, f64::max)).collect();
+        let reach =
+            |row| self.long_axes().zip(&spans).map(|(axis, span)| above_low(row, axis) / span).fold(0.0, f64::max);
         let mut reaches: Vec<f64> = scatter(self.len(), 4096).map(reach).collect();
         reaches.sort_by(f64::total_cmp);
         let wanted = (self.len() * 3 / 4).min(MAX_FITTED);
@@ -132,9 +143,14 @@ impl Table {
         self.parameters..self.arity()
     }
 
-    /// Whether a variable is an axis, or a parameter that ranges as far as one would.
+    fn long_axes(&self) -> impl Iterator<Item = usize> {
+        self.axes().filter(|&axis| self.few[axis].is_none())
+    }
+
+    /// Whether a variable is a long axis, or a parameter that ranges as far as one would.
     pub fn is_wide(&self, index: usize) -> bool {
-        index >= self.parameters || self.point(self.len() - 1)[index].abs_diff(self.lows[index]) >= 24
+        index >= self.parameters && self.few[index].is_none()
+            || self.point(self.len() - 1)[index].abs_diff(self.lows[index]) >= 24
     }
 
     pub fn point(&self, row: usize) -> &[i64] {
@@ -174,27 +190,18 @@ impl Table {
         formula.at_knowing(self.point(row), &|point| self.get_before(row, point)) == Ok(self.targets[row])
     }
 
-    /// Whether an axis is at one of its two least values, where games tend to have exceptions.
+    /// Whether a long axis is at one of its two least values, where games tend to have exceptions.
     pub fn is_edge(&self, row: usize) -> bool {
-        self.axes().any(|axis| self.point(row)[axis].abs_diff(self.lows[axis]) < 2)
+        self.long_axes().any(|axis| self.point(row)[axis].abs_diff(self.lows[axis]) < 2)
     }
 
     /// Up to `count` of `rows`, with about as many for each target, so that rare targets are not missed.
     pub fn varied(&self, rows: &[usize], count: usize) -> Vec<usize> {
-        let mut by_target: BTreeMap<i64, Vec<usize>> = BTreeMap::new();
-        for index in scatter(rows.len(), 20_000) {
-            by_target.entry(self.targets[rows[index]]).or_default().push(rows[index]);
-        }
-        let groups: Vec<Vec<usize>> = by_target.into_values().collect();
-        let round = |round: usize| {
-            let groups = &groups;
-            scatter(groups.len(), count).filter_map(move |group| groups[group].get(round).copied())
-        };
-        (0..count).flat_map(round).take(count).collect()
+        varied(&self.targets, rows, count)
     }
 
     pub fn constant(&self, target: i64) -> Expr {
-        if self.kind == Kind::Losing { truth(target != 0) } else { number(target) }
+        self.kind.constant(target)
     }
 
     /// The expression that gives the target `entries[index]`.
@@ -219,6 +226,27 @@ impl Table {
     fn arguments(&self) -> Vec<Expr> {
         self.origins.iter().copied().map(variable).collect()
     }
+}
+
+/// As [`Table::varied`], for any targets.
+pub(super) fn varied(targets: &[i64], rows: &[usize], count: usize) -> Vec<usize> {
+    let mut by_target: BTreeMap<i64, Vec<usize>> = BTreeMap::new();
+    for index in scatter(rows.len(), 20_000) {
+        by_target.entry(targets[rows[index]]).or_default().push(rows[index]);
+    }
+    let groups: Vec<Vec<usize>> = by_target.into_values().collect();
+    let round = |round: usize| {
+        let groups = &groups;
+        scatter(groups.len(), count).filter_map(move |group| groups[group].get(round).copied())
+    };
+    (0..count).flat_map(round).take(count).collect()
+}
+
+/// The values of a variable, ascending, if it has only a few.
+fn few_values(variable: usize, cells: &[Cell]) -> Option<Vec<i64>> {
+    let mut values = BTreeSet::new();
+    let are_few = cells.iter().all(|(at, _)| !values.insert(at[variable]) || values.len() <= FEW_MEMBERS);
+    are_few.then(|| values.into_iter().collect())
 }
 
 /// Whether these variables decide the target, on the evidence of many cells that differ only in the others.

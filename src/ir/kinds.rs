@@ -9,6 +9,8 @@ pub(crate) const SEQUENCE: Kinds = 8;
 pub(crate) const POSITION: Kinds = 16;
 pub(crate) const TEXT: Kinds = 32;
 pub(crate) const ANYTHING: Kinds = 63;
+/// What `guess` can find a formula for.
+pub(crate) const GUESSABLE: Kinds = POSITION | NUMBER | TRUTH;
 
 pub(crate) fn describe(kinds: Kinds) -> String {
     let names = [

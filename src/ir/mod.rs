@@ -143,6 +143,7 @@ pub(crate) enum Ask {
     Losing(Tabulated),
     Solve(Expr),
     Explain(Expr),
+    /// Without axes, its `position` may also be a number or a truth value.
     Guess(Tabulated),
     Period {
         game: GameRef,

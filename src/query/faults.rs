@@ -53,10 +53,10 @@ impl Fault for QueryFault {
                 .hint("look for an empty range, or an `if` or `where` that never holds"),
             Self::AxesDiffer => Wording::new("`guess` needs the same axes for every binding")
                 .hint("make each coordinate always a number, or always a range"),
-            Self::VariableIsNoNumber { name } => {
-                Wording::new(format!("a formula's variables are whole numbers, and `{name}` is not"))
-                    .hint("loop over numbers, as in `guess g([a, b])[0..=100] for a in 1..5 for b in 5..9`")
-            }
+            Self::VariableIsNoNumber { name } => Wording::new(format!(
+                "a formula takes whole numbers and at most one list of them, so it cannot take `{name}`"
+            ))
+            .hint("loop over numbers, as in `guess g([a, b])[0..=100] for a in 1..5 for b in 5..9`"),
 
             Self::TooManyToCount => Wording::new("there are too many cells to count within the memory limit")
                 .label("no short proven period without saltus covers these")

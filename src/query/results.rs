@@ -7,7 +7,7 @@ pub(crate) use super::datum::Datum;
 pub(crate) use super::sum_text::SumText;
 use crate::base::problem::Span;
 use crate::engine::{Grundy, PeriodSearch};
-use crate::formula::{Formula, Language};
+use crate::formula::{Formula, Language, Subject};
 use crate::position::Progression;
 use crate::syntax::Source;
 
@@ -256,9 +256,14 @@ pub(crate) struct Counterexample {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Guess {
-    /// The existing cells that a formula had to hold on.
+    pub subject: Subject,
+    /// The existing cells that the query names.
     pub cases: u64,
     pub found: Option<Guessed>,
+    /// Whether the formula held on some other cells too.
+    pub went_outside: bool,
+    /// Another cell, on which the last formula that fitted the cases fails.
+    pub counterexample: Option<Bindings>,
 }
 
 #[derive(Debug, Clone)]

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::Language;
 use crate::engine::{Grundy, Winner};
-use crate::formula::Kind;
+use crate::formula::{Kind, Subject};
 use crate::query::results::{Answer, Axis, Bindings, Check, Datum, Explained, Guess, Members, Solution, WinningMove};
 
 pub(super) enum Field<'a> {
@@ -134,10 +134,12 @@ fn guessed(guess: &Guess, emit: Option<Language>) -> Fields<'_> {
     let source = |language| or_null(guess.found.as_ref(), |found| Field::Word(found.source(language)));
     let kind = or_null(guess.found.as_ref(), |found| match found.formula.kind() {
         Kind::Value => Field::Word("value"),
+        Kind::Losing if guess.subject == Subject::Truth => Field::Word("truth"),
         Kind::Losing => Field::Word("losing"),
     });
     let mut fields = vec![("formula", source(Language::Sgl)), ("kind", kind), ("cases", number(guess.cases))];
     fields.extend(emit.map(|language| ("emitted", source(language))));
+    fields.push(("counterexample", or_null(guess.counterexample.as_ref(), |cell| Field::Object(bound(cell)))));
     fields
 }
 

@@ -7,6 +7,7 @@ mod periodic;
 pub(super) mod recurrence;
 pub(super) mod residues;
 mod self_similar;
+mod short_axes;
 mod sparse;
 mod split;
 mod symmetric;
@@ -30,7 +31,8 @@ pub(super) fn fit_directly(search: &mut Search) -> Result<(), Stop> {
 
 /// These search again, on parts of the table.
 pub(super) fn fit_by_parts(search: &mut Search) -> Result<(), Stop> {
-    [joined::fit, varying_period::fit, symmetric::fit, split::fit].into_iter().try_for_each(|fit| fit(search))
+    let families = [joined::fit, varying_period::fit, symmetric::fit, split::fit, short_axes::fit];
+    families.into_iter().try_for_each(|fit| fit(search))
 }
 
 /// What a family's constant may be: a small number, or a parameter or one next to it.

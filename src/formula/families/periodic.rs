@@ -25,10 +25,13 @@ struct Pattern {
 pub(super) fn fit(search: &mut Search) -> Result<(), Stop> {
     let table = search.table;
     let Some(cells) = table.sequence() else { return Ok(()) };
+    let may_fall = table.targets.iter().any(|&target| target < 0);
     let mut fits = 0;
     for period in 1..=MAX_PERIOD.min((cells[cells.len() - 1].0 - cells[0].0) * 2 / 3) {
         search.budget.spend(period as u64)?;
-        let Some(pattern) = read_pattern(&cells, period) else { continue };
+        let Some(pattern) = read_pattern(&cells, period).filter(|pattern| pattern.saltus >= 0 || may_fall) else {
+            continue;
+        };
         search.budget.spend(cells.len() as u64)?;
         if (pattern.saltus == 0 || table.kind == Kind::Value) && has_settled(table, &pattern) {
             for rule in rules(table, &pattern) {
@@ -51,7 +54,8 @@ fn read_pattern(cells: &[(i64, i64)], period: i64) -> Option<Pattern> {
             latest[(at % period) as usize] = Some((at, target));
             continue;
         };
-        let (periods, rise) = ((later - at) / period, later_target - target);
+        let periods = (later - at) / period;
+        let rise = later_target.checked_sub(target)?;
         if saltus.get_or_insert(rise / periods).checked_mul(periods) != Some(rise) {
             if seen < cells.len() / 8 || exceptions.len() == MAX_EXCEPTIONS {
                 return None;
@@ -60,9 +64,10 @@ fn read_pattern(cells: &[(i64, i64)], period: i64) -> Option<Pattern> {
         }
     }
     exceptions.reverse();
-    let saltus = saltus.filter(|&saltus| saltus >= 0)?;
-    let offset =
-        |cell: Option<(i64, i64)>| cell.map_or(Some(0), |(at, target)| Some(target - saltus.checked_mul(at / period)?));
+    let saltus = saltus?;
+    let offset = |cell: Option<(i64, i64)>| {
+        cell.map_or(Some(0), |(at, target)| target.checked_sub(saltus.checked_mul(at / period)?))
+    };
     Some(Pattern { offsets: latest.into_iter().map(offset).collect::<Option<_>>()?, saltus, exceptions })
 }
 

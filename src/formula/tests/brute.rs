@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use crate::base::budget::Budget;
-use crate::formula::{Formula, Kind, Row, Sample, guess};
+use crate::formula::{Formula, Kind, Row, Sample, Subject, guess};
 
 /// The variables, parameters first.
 pub type Position = Vec<i64>;
@@ -90,9 +90,11 @@ impl Game {
 pub fn sample(variables: &str, points: Vec<Position>, mut value: impl FnMut(&[i64]) -> u64) -> Sample {
     let row = |at: Position| {
         let value = value(&at);
-        Row { at, value: Some(value), losing: value == 0 }
+        Row { at, list: [].into(), value: Some(value as i64), truth: value == 0 }
     };
     Sample {
+        subject: Subject::Position,
+        list: None,
         variables: variables.replace(';', "").split_whitespace().map(String::from).collect(),
         parameters: variables.split_once(';').map_or(0, |(parameters, _)| parameters.split_whitespace().count()),
         rows: points.into_iter().map(row).collect(),
@@ -108,9 +110,7 @@ pub fn text(formula: &Formula) -> String {
 }
 
 pub fn refutation(formula: &Formula, sample: &Sample) -> Option<Position> {
-    let expected =
-        |row: &Row| if formula.kind() == Kind::Value { row.value.unwrap() as i64 } else { row.losing.into() };
-    sample.rows.iter().find(|row| formula.function.body.at(&row.at) != Ok(expected(row))).map(|row| row.at.clone())
+    sample.rows.iter().find(|row| !formula.holds(row)).map(|row| row.at.clone())
 }
 
 pub fn grid(ranges: Ranges) -> Vec<Position> {

@@ -36,8 +36,11 @@ fn formulas() -> Vec<Formula> {
         library::floor_test(library::below_fraction()).call([a(), b(), number(1), number(2)]),
     ]);
     let names = [["class", "min"], ["堆", "EOF"], ["math", "std"]];
-    let formula =
-        |(body, names): (Expr, &[&str; 2])| Formula { function: Function::new("guessed", names, body), signed: false };
+    let formula = |(body, names): (Expr, &[&str; 2])| Formula {
+        function: Function::new("guessed", names, body),
+        list: None,
+        signed: false,
+    };
     bodies.into_iter().zip(names.iter().cycle()).map(formula).collect()
 }
 

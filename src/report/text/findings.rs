@@ -6,7 +6,7 @@ use super::columns::Columns;
 use super::page::{Ink, Page};
 use super::phrases;
 use crate::base::problem::counted;
-use crate::formula::Kind;
+use crate::formula::{Kind, Subject};
 use crate::query::results::{Answer, Check, Count, Guess, Outcome, PeriodAnswer};
 use crate::report::Language;
 
@@ -75,15 +75,30 @@ pub(super) fn check(page: &mut Page, outcome: &Outcome, check: &Check) -> io::Re
 pub(super) fn guess(page: &mut Page, outcome: &Outcome, guess: &Guess) -> io::Result<()> {
     page.heading(&phrases::query(outcome))?;
     let cases = counted(guess.cases, "case");
+    let failure = guess.counterexample.as_ref().map(phrases::bindings);
     let Some(found) = &guess.found else {
-        return page
-            .say(&format!("No short formula was found for the values or for the losing positions of the {cases}."));
+        let sought = match guess.subject {
+            Subject::Position => "the values or for the losing positions of ",
+            Subject::Number | Subject::Truth => "",
+        };
+        return page.say(&match failure {
+            None => format!("No short formula was found for {sought}the {cases}."),
+            Some(cell) => {
+                format!("No short formula was found. One fits the {cases}, but fails beyond them, for {cell}.")
+            }
+        });
     };
-    let meaning = match found.formula.kind() {
-        Kind::Value => "gives the value",
-        Kind::Losing => "is true exactly where the player to move loses",
+    let meaning = match (guess.subject, found.formula.kind()) {
+        (Subject::Position, Kind::Value) => "gives the value",
+        (Subject::Position, Kind::Losing) => "is true exactly where the player to move loses",
+        (Subject::Number, _) => "gives the number",
+        (Subject::Truth, _) => "is true exactly where the condition is",
     };
-    page.notice(Ink::Caution, &format!("An unproven guess. In the {cases} tried, it {meaning}:"))?;
+    let tried = if guess.went_outside { "and some beyond" } else { "tried" };
+    page.notice(Ink::Caution, &format!("An unproven guess. In the {cases} {tried}, it {meaning}:"))?;
+    if let Some(cell) = failure {
+        page.notice(Ink::Bad, &format!("(It FAILS where a short range is extended, for {cell}.)"))?;
+    }
     page.gap()?;
     page.line(found.source(Language::Sgl))?;
     let (language, comment) = match page.style.emit {

@@ -11,7 +11,7 @@ use crate::ir::builtin::{Entry, Example, Meaning, TOPICS, entries};
 use crate::{Budget, Format, Options, Program, Reporter, Session, Style};
 
 fn printed(expression: &str) -> String {
-    let program = Program::parse(&format!("print {expression}")).unwrap();
+    let program = Program::parse(&format!("game kayles {{ octal 0.77 }}\nprint {expression}")).unwrap();
     let mut text = Vec::new();
     let mut reporter = Reporter::new(&mut text, Format::Text, Style::default());
     let mut write = |outcome| {

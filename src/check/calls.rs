@@ -90,6 +90,12 @@ impl<'a> Checker<'a> {
             let fault = CheckFault::BuiltinArity { name: entry.name(), usage: entry.usage, wanted, given };
             return self.fail_call(fault, span, arguments);
         }
+        if let Builtin::OfPeriod(_) = builtin {
+            let Some(game) = self.periodic_game(&arguments[0].value) else { return self.failed() };
+            self.scope.needs.asks.push(span);
+            let game = Expr::new(ExprKind::Position(game.reference, Vec::new()), arguments[0].value.span);
+            return (ExprKind::Builtin(builtin, vec![game]), Kind::of(NUMBER));
+        }
         let mut lowered = Vec::new();
         let mut kinds = Vec::new();
         for (argument, &wanted) in values(arguments).zip(signature.takes) {
@@ -121,7 +127,7 @@ impl<'a> Checker<'a> {
             }
             Builtin::Ask(question) => {
                 self.scope.needs.asks.push(span);
-                if matches!(question, Question::MisereSg | Question::MisereWins) {
+                if matches!(question, Question::MisereSg | Question::MisereWins | Question::Genus) {
                     self.misere_uses.push((first.origin.clone(), span));
                 }
             }

@@ -28,7 +28,7 @@ use crate::ir;
 use crate::syntax::ast;
 use declarations::{Definition, Global};
 use kind::Origin;
-pub(crate) use queries::assumed_sides;
+pub(crate) use queries::{AssumedSides, assumed_sides};
 use recovery::{Findings, in_order};
 use scope::Scope;
 pub(crate) use uses::Uses;

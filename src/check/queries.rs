@@ -3,7 +3,7 @@
 use super::Checker;
 use super::faults::{CheckFault, GameOutline, Quantity, Role};
 use super::kind::Kind;
-use super::positions::has_default_axes;
+use super::positions::{NamedGame, has_default_axes};
 use super::scope::{Scope, loop_slots};
 use crate::base::operations::Comparison;
 use crate::base::problem::Span;
@@ -80,7 +80,9 @@ impl<'a> Checker<'a> {
             ast::Ask::Solve(sum) => Ask::Solve(position(self, sum)),
             ast::Ask::Explain(sum) => Ask::Explain(position(self, sum)),
             ast::Ask::Period { game, limit } => Ask::Period {
-                game: self.periodic_game(query, game).unwrap_or(GameRef::Current),
+                game: self
+                    .periodic_game(game)
+                    .map_or(GameRef::Current, |game| self.played(query, game.reference, game.kind)),
                 limit: limit.as_ref().map(|limit| self.quantity(QueryNumber::LastHeap, limit)),
             },
             ast::Ask::Count { size, position, unordered, modulus } => Ask::Count {
@@ -111,7 +113,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The game that `period` is asked of, unless that is an error.
-    fn periodic_game(&mut self, query: &ast::Query, game: &'a ast::Expr) -> Option<GameRef> {
+    pub(super) fn periodic_game(&mut self, game: &'a ast::Expr) -> Option<NamedGame> {
         let Some(named) = self.game_ref(game.ungrouped()) else {
             if !self.expression(game).1.has_failed {
                 self.refuse(CheckFault::PeriodWithoutGame, game.span);
@@ -121,17 +123,17 @@ impl<'a> Checker<'a> {
         if Layout::of(&self.written_game(named.id).coordinates) != Layout::Heap {
             self.refuse(CheckFault::PeriodOfOtherLayout, game.span);
         }
-        Some(self.played(query, named.reference, named.kind))
+        Some(named)
     }
 
-    /// Checks that a claim has the form `sg(G(ARGS)[COORDS]) == EXPR`, so that positions can be matched against it.
+    /// Checks that a claim has the form `sg(G(ARGS)[COORDS]) == EXPR`, or the same with `wins`, so that positions can be matched against it.
     fn assumption(&mut self, claim: &'a ast::Expr, clauses: &[Clause]) -> Expr {
         let claim = self.typed(claim, TRUTH);
         // What stands in for a part that failed has no form to judge.
         if self.scope.failures > 0 {
             return claim;
         }
-        let Some(ExprKind::Position(game, items)) = assumed_sides(&claim).map(|(position, _)| &position.kind) else {
+        let Some(ExprKind::Position(game, items)) = assumed_sides(&claim).map(|sides| &sides.position.kind) else {
             self.refuse(CheckFault::ClaimIsNoEquation, claim.span);
             return claim;
         };
@@ -157,15 +159,25 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// The position and the formula of `sg(position) == formula`.
-pub(crate) fn assumed_sides(claim: &Expr) -> Option<(&Expr, &Expr)> {
+/// `sg(position) == formula`, or `wins(position) == formula`.
+#[derive(Clone, Copy)]
+pub(crate) struct AssumedSides<'a> {
+    pub question: Question,
+    pub position: &'a Expr,
+    pub formula: &'a Expr,
+    /// Whether the sides are joined by `!=`, which suits a formula for the lost positions.
+    pub differ: bool,
+}
+
+pub(crate) fn assumed_sides(claim: &Expr) -> Option<AssumedSides<'_>> {
     let ExprKind::Relations(left, links) = &claim.kind else { return None };
-    match (&left.kind, links.as_slice()) {
-        (ExprKind::Builtin(Builtin::Ask(Question::Sg), position), [link])
-            if link.operator == Relation::Compare(Comparison::Eq) =>
-        {
-            Some((&position[0], &link.operand))
-        }
-        _ => None,
-    }
+    let (ExprKind::Builtin(Builtin::Ask(question), position), [link]) = (&left.kind, links.as_slice()) else {
+        return None;
+    };
+    let differ = match (question, link.operator) {
+        (Question::Sg | Question::Wins, Relation::Compare(Comparison::Eq)) => false,
+        (Question::Wins, Relation::Compare(Comparison::Ne)) => true,
+        _ => return None,
+    };
+    Some(AssumedSides { question: *question, position: &position[0], formula: &link.operand, differ })
 }

@@ -136,7 +136,9 @@ impl Fault for CheckFault {
                 .hint("write it like `period main up to 1000`"),
             Self::PeriodOfOtherLayout => Wording::new("`period` is for games with one whole-number coordinate")
                 .hint("name a line of positions with a family, as in `game row = g[3, n]`"),
-            Self::ClaimIsNoEquation => bad_claim("`assume` needs the value of one position, then `==` and a formula"),
+            Self::ClaimIsNoEquation => {
+                bad_claim("`assume` needs `sg` or `wins` of one position, then `==` and a formula")
+            }
             Self::ClaimComputesPosition => {
                 bad_claim("each argument and coordinate here must be a `for` variable or a constant")
             }

@@ -24,6 +24,8 @@ pub enum Failure {
     /// The reader of standard output has seen enough.
     PipeClosed,
     Interrupted,
+    /// Ctrl-C, and what the work that it stopped has to say.
+    InterruptedWork(String),
 }
 
 impl Failure {
@@ -44,7 +46,7 @@ impl Failure {
             Self::ChecksFailed => 1,
             Self::Usage(_) | Self::AlreadyReported => 2,
             Self::Running(_) => 3,
-            Self::Interrupted => INTERRUPTED,
+            Self::Interrupted | Self::InterruptedWork(_) => INTERRUPTED,
             Self::Language(error) | Self::ForInput(error, _) => match error.kind() {
                 ErrorKind::FalseAssumption => 1,
                 ErrorKind::Invalid => 2,
@@ -63,13 +65,17 @@ impl Failure {
                 output::say(&format!("  the numbers are those on {place}"));
             }
             Self::Interrupted => output::say(&interrupt::account()),
+            Self::InterruptedWork(account) => output::say(&format!("{}; {account}", interrupt::account())),
         }
     }
 }
 
 impl From<sgl::Error> for Failure {
     fn from(error: sgl::Error) -> Self {
-        if error.kind() == ErrorKind::Cancelled { Self::Interrupted } else { Self::Language(error) }
+        if error.kind() != ErrorKind::Cancelled {
+            return Self::Language(error);
+        }
+        error.hint().map_or(Self::Interrupted, |account| Self::InterruptedWork(account.into()))
     }
 }
 

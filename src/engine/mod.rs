@@ -1,10 +1,11 @@
 //! Answers questions about positions. [`Engine`] keeps what has been learnt, and hands each question what it needs.
 //!
-//! Each folder uses only those before it: `thresholds`, `common`, `loopy`, `value`, `misere`.
+//! Each folder uses only those before it: `thresholds`, `common`, `loopy`, `value`, `outcome`, `misere`.
 
 mod common;
 mod loopy;
 mod misere;
+mod outcome;
 mod solver;
 pub(crate) mod thresholds;
 mod value;
@@ -20,8 +21,9 @@ use common::{Context, Shapes};
 pub use common::{Grundy, StoredTable, TableStore, Winner};
 use loopy::Loopy;
 use misere::{Misere, MisereRecords};
+use outcome::{LengthRecords, Lengths, Outcomes};
 pub use value::Period;
-pub(crate) use value::{Asked, Oracle, PeriodSearch, Request};
+pub(crate) use value::{Asked, Claimed, Oracle, PeriodSearch, Request};
 use value::{Finder, Known, MoveFinder, PeriodQuestion, Values};
 
 pub(crate) struct Engine {
@@ -30,7 +32,10 @@ pub(crate) struct Engine {
     interp: Interp,
     known: Known,
     loopy: Loopy,
+    lengths: LengthRecords,
     misere: MisereRecords,
+    /// For what must ignore the assumptions, if there are any.
+    exact: Option<Box<Engine>>,
 }
 
 impl Engine {
@@ -40,13 +45,24 @@ impl Engine {
             context: Context { config, budget: budget.clone(), shapes: Shapes::new(world) },
             known: Known::new(oracle),
             loopy: Loopy::default(),
+            lengths: LengthRecords::default(),
             misere: MisereRecords::default(),
+            exact: None,
         }
     }
 
     pub(crate) fn set_budget(&mut self, budget: &Budget) {
         self.interp.set_budget(budget);
         self.context.budget = budget.clone();
+        self.exact.iter_mut().for_each(|exact| exact.set_budget(budget));
+    }
+
+    fn without_assumptions(&mut self) -> &mut Self {
+        if !self.known.has_assumptions() {
+            return self;
+        }
+        let Context { config, budget, shapes } = &self.context;
+        self.exact.get_or_insert_with(|| Box::new(Self::new(shapes.world().clone(), config.clone(), None, budget)))
     }
 
     /// Values in normal play.
@@ -58,6 +74,15 @@ impl Engine {
     /// Winning moves in normal play.
     pub(crate) fn moves(&mut self) -> MoveFinder<'_> {
         MoveFinder::new(self.values())
+    }
+
+    /// Who wins in normal play.
+    pub(crate) fn outcomes(&mut self) -> Outcomes<'_> {
+        Outcomes { values: self.values() }
+    }
+
+    fn lengths(&mut self) -> Lengths<'_> {
+        Lengths { context: &self.context, rules: &mut self.interp, records: &mut self.lengths }
     }
 
     pub(crate) fn misere(&mut self) -> Misere<'_> {
@@ -92,6 +117,7 @@ impl Engine {
     /// Drops the tables that were not used since the last call, once they add up to much memory.
     pub(crate) fn release_unused(&mut self) {
         self.known.release_unused(&self.context);
+        self.exact.iter_mut().for_each(|exact| exact.release_unused());
     }
 
     /// Hands the store every table that took long. It also works after an error or an interruption.

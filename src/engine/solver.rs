@@ -3,27 +3,40 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::common::EngineFault;
-use super::value::all_moves;
-use super::{Engine, Grundy, Winner};
+use super::common::{EngineFault, subject};
+use super::outcome::Length;
+use super::thresholds::DEFAULT_LAST_HEAP;
+use super::value::{PeriodQuestion, all_moves};
+use super::{Engine, Grundy, Period, Winner};
+use crate::base::numbers::Undefined;
 use crate::base::problem::Fallible;
 use crate::interp::Solver;
-use crate::ir::builtin::Question;
-use crate::position::{Part, Position, Provenance, Traced, Value};
-
-/// A longer sum is not spelled out in an error.
-const MOST_TERMS_NAMED: usize = 4;
+use crate::ir::builtin::{PeriodFigure, Question};
+use crate::position::{Instance, Part, Position, Provenance, Rules, Traced, Value};
 
 impl Solver for Engine {
     #[inline]
     fn answer(&mut self, question: Question, position: &Position) -> Fallible<Traced<Value>> {
         match question {
             Question::Sg if let Some(sum) = self.known.ready_sum(position) => Ok(sum.map(|sum| Value::Int(sum as i64))),
-            Question::Wins if let Some(sum) = self.known.ready_sum(position) => {
+            Question::Wins
+                if !self.known.has_assumptions()
+                    && let Some(sum) = self.known.ready_sum(position) =>
+            {
                 Ok(sum.map(|sum| Value::Bool(sum != 0)))
             }
             _ => work_out(self, question, position),
         }
+    }
+
+    fn period_figure(&mut self, figure: PeriodFigure, game: &Rc<Instance>) -> Fallible<Traced<Value>> {
+        let found = proven_period(self.without_assumptions(), game)?;
+        let number = match figure {
+            PeriodFigure::Period => found.period,
+            PeriodFigure::Preperiod => found.preperiod,
+            PeriodFigure::Saltus => found.saltus,
+        };
+        Ok(Provenance::Proven.of(Value::Int(number.try_into().map_err(|_| Undefined::Overflow)?)))
     }
 
     fn ready(&mut self, part: Part) -> Option<u64> {
@@ -39,20 +52,46 @@ fn work_out(engine: &mut Engine, question: Question, position: &Position) -> Fal
         Question::Sg => {
             let Traced { value, provenance } = engine.values().value(position)?;
             let Grundy::Number(number) = value else {
-                let position =
-                    if position.len() <= MOST_TERMS_NAMED { position.to_string() } else { "this sum".into() };
-                return Err(EngineFault::NoNumber { position, value }.into());
+                return Err(EngineFault::NoNumber { position: subject(position), value }.into());
             };
             provenance.of(Value::Int(number as i64))
         }
-        Question::Wins => engine.values().value(position)?.map(|value| Value::Bool(value.winner() == Winner::First)),
-        Question::Draws => engine.values().value(position)?.map(|value| Value::Bool(value.winner() == Winner::Draw)),
+        Question::Wins => engine.outcomes().wins(position)?.map(Value::Bool),
+        Question::Draws => {
+            engine.interp.require_exists(position)?;
+            engine.outcomes().winner(position)?.map(|winner| Value::Bool(winner == Some(Winner::Draw)))
+        }
+        Question::Remoteness => computed(length(engine.without_assumptions(), position, Length::Remoteness)?),
+        Question::Suspense => computed(length(engine.without_assumptions(), position, Length::Suspense)?),
         Question::MisereSg => computed(Value::Int(engine.misere().value(position)? as i64)),
         Question::MisereWins => computed(Value::Bool(engine.misere().value(position)? != 0)),
+        Question::Genus => computed(Value::Text(engine.misere().genus(position)?.as_str().into())),
         Question::Moves => computed(as_list(all_moves(position, &mut engine.interp, &engine.context.budget)?)),
         Question::WinningMoves => engine.moves().all(position)?.map(as_list),
         Question::WinningWays => engine.moves().ways(position)?.map(Value::Int),
     })
+}
+
+fn length(engine: &mut Engine, position: &Position, length: Length) -> Fallible<Value> {
+    if let Some(moves) = engine.lengths().of(position, length)? {
+        return Ok(Value::Int(moves.into()));
+    }
+    // A cycle in a game that is not loopy is an error, which the search for a value reports.
+    let _ = engine.values().value(position)?;
+    Err(EngineFault::Drawn { position: subject(position) }.into())
+}
+
+/// What the query `period` proves, or failing that what a huge heap would get.
+fn proven_period(engine: &mut Engine, game: &Rc<Instance>) -> Fallible<Period> {
+    let unproven = |last| EngineFault::NoProvenPeriod { game: game.to_string(), last }.into();
+    if !PeriodQuestion::new(game, DEFAULT_LAST_HEAP, false, &mut engine.values().finder)?.can_be_proven() {
+        return Err(unproven(None));
+    }
+    if let Some(found) = engine.period(game, DEFAULT_LAST_HEAP, false)?.found.filter(|found| found.proven) {
+        return Ok(found);
+    }
+    let found = engine.proven_period(game, DEFAULT_LAST_HEAP as i64)?;
+    found.ok_or_else(|| unproven(Some(engine.known.heaps_tabulated(game).max(DEFAULT_LAST_HEAP + 1) - 1)))
 }
 
 fn as_list(sums: BTreeSet<Position>) -> Value {

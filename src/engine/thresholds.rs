@@ -4,8 +4,8 @@
 
 // What a search pays, beyond the steps of the rules.
 
-pub(crate) const STEPS_PER_POSITION: u64 = 16;
-pub(crate) const STEPS_PER_OPTION: u64 = 2;
+pub(crate) const STEPS_PER_POSITION: u64 = 32;
+pub(crate) const STEPS_PER_OPTION: u64 = 4;
 /// No search keeps a position in less memory.
 pub(crate) const LEAST_BYTES_PER_POSITION: u128 = 20;
 /// A position that shows this many new ones is set aside, as they may have earned it a table. The number then grows.
@@ -35,6 +35,9 @@ pub(crate) const FIRST_READING_STEPS: u64 = 1 << 14;
 /// What a reading gets when the result depends on it.
 pub(crate) const LAST_READING_STEPS: u64 = 1 << 28;
 
+/// How far `period` looks unless it is told.
+pub(crate) const DEFAULT_LAST_HEAP: u64 = 100_000;
+
 // Positions too large for any table.
 
 /// How much work, and how many heaps, go into the search for a period that nobody asked for.
@@ -44,6 +47,8 @@ pub(crate) const PERIOD_SEEKING_HEAPS: u64 = 1 << 26;
 pub(crate) const FIRST_JUDGEMENT_STEPS: u64 = 1 << 22;
 /// Such a position is given up if it has this many options, unless its rules name larger numbers.
 pub(crate) const MANY_OPTIONS: u64 = 1 << 22;
+/// A refusal suggests more memory only where so many bytes would do.
+pub(crate) const LARGEST_MACHINE: u128 = 1 << 40;
 
 // Lists of winning moves, for parts whose values did not come from their options.
 

@@ -4,7 +4,7 @@ use super::Interp;
 use super::faults::EvalFault;
 use super::unboxed::number;
 use crate::base::problem::Fallible;
-use crate::ir::builtin::Question;
+use crate::ir::builtin::{PeriodFigure, Question};
 use crate::ir::{Expr, ExprKind, GameRef};
 use crate::position::{Part, Value};
 
@@ -18,6 +18,14 @@ impl Interp {
             let answer = solver.borrow_mut().answer(question, built)?;
             Ok(interp.rely_on(answer))
         })
+    }
+
+    pub(super) fn period_figure(&mut self, figure: PeriodFigure, game: &Expr) -> Fallible<Value> {
+        let ExprKind::Position(game, _) = &game.kind else { unreachable!("the checker has seen a game") };
+        let game = self.instance(game)?;
+        let answer =
+            self.solver.as_ref().ok_or(EvalFault::RulesAskEngine)?.borrow_mut().period_figure(figure, &game)?;
+        Ok(self.rely_on(answer))
     }
 
     /// The value of one part of the game that was named last, if the engine has it in a table.

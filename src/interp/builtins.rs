@@ -31,6 +31,7 @@ impl Interp {
             Builtin::List(function) => self.list_function(function, arguments, span),
             Builtin::Text(function) => self.text_function(function, arguments),
             Builtin::Ask(question) => self.ask(question, first),
+            Builtin::OfPeriod(figure) => self.period_figure(figure, first),
             Builtin::CodeMoves(base) => self.code_moves(base, first),
             Builtin::Powers => self.int(first).and_then(powers),
             Builtin::Star | Builtin::Parts | Builtin::Coords => self.position_function(builtin, first),

@@ -1,4 +1,4 @@
-//! Subsets, combinations and partitions: as lists, and one at a time.
+//! Subsets, combinations, words and partitions: as lists, and one at a time.
 
 use super::faults::EvalFault;
 use super::{GO_ON, proceed};
@@ -35,6 +35,26 @@ pub(super) fn combinations(items: &[Value], size: i64, budget: &Budget) -> Falli
         found.push(Value::List(places.iter().map(|&place| items[place].clone()).collect()));
         GO_ON
     })?;
+    Ok(found)
+}
+
+/// The elements are distinct and rise, as do the lengths.
+pub(super) fn lists(elements: &[Value], lengths: &[u64], budget: &Budget) -> Fallible<Vec<Value>> {
+    let base = elements.len() as u128;
+    let count = |length: u64| base.saturating_pow(length.min(u32::MAX.into()) as u32);
+    let bytes = |&length: &u64| count(length).saturating_mul((u128::from(length) + 3) * size_of::<Value>() as u128);
+    budget.require(lengths.iter().map(bytes).fold(0, u128::saturating_add), 1)?;
+    let mut found = Vec::new();
+    for &length in lengths.iter().filter(|&&length| count(length) > 0) {
+        let mut places = vec![0; length as usize];
+        loop {
+            budget.spend(length + 1)?;
+            found.push(Value::List(places.iter().map(|&place| elements[place].clone()).collect()));
+            let Some(rising) = places.iter().rposition(|place| place + 1 < elements.len()) else { break };
+            places[rising] += 1;
+            places[rising + 1..].fill(0);
+        }
+    }
     Ok(found)
 }
 

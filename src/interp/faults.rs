@@ -22,6 +22,7 @@ pub(super) enum EvalFault {
     PowersOfSmallBase(i64),
     NegativeChoice(i64),
     NegativePartitions,
+    NegativeLength(i64),
 }
 
 impl Fault for EvalFault {
@@ -69,6 +70,9 @@ impl Fault for EvalFault {
                 Wording::new(format!("cannot choose {size} elements")).hint("the size must be 0 or more")
             }
             Self::NegativePartitions => Wording::new("`partitions` needs numbers that are 0 or more"),
+            Self::NegativeLength(length) => {
+                Wording::new(format!("a list cannot have {length} elements")).hint("the length must be 0 or more")
+            }
         }
     }
 }

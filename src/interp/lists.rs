@@ -3,15 +3,16 @@
 use std::rc::Rc;
 
 use super::eval::require_comparable;
+use super::faults::EvalFault;
 use super::indexing::place_in;
 use super::{GO_ON, Interp, combinatorics};
 use crate::base::numbers;
-use crate::base::problem::{Fallible, Span};
+use crate::base::problem::{Fallible, Fault, Span};
 use crate::base::sequence::Sequence;
 use crate::ir::builtin::ListFunction;
 use crate::ir::kinds::{LIST, SEQUENCE};
 use crate::ir::{Expr, ExprKind};
-use crate::position::{Progression, Value};
+use crate::position::{ListRef, Progression, Value};
 
 /// What factoring one number costs at worst, in steps.
 const FACTORING_STEPS: u64 = 256;
@@ -39,14 +40,12 @@ impl Interp {
                 let (items, size) = (self.elements_to_nest(first)?, self.int(&arguments[1])?);
                 combinatorics::combinations(&items, size, &self.budget)?
             }
-            ListFunction::Sorted | ListFunction::Set => {
-                let mut items = self.collect(first)?;
-                items.iter().try_for_each(|item| require_comparable(&items[0], item, span))?;
-                self.sort(&mut items)?;
-                if function == ListFunction::Set {
-                    items.dedup();
-                }
-                items
+            ListFunction::Sorted => self.sorted(first, span)?,
+            ListFunction::Set => self.as_set(first, span)?,
+            ListFunction::Lists => {
+                let elements = self.as_set(first, span)?;
+                Value::List(elements.as_slice().into()).weigh_as_element()?;
+                combinatorics::lists(&elements, &self.lengths(&arguments[1])?, &self.budget)?
             }
             ListFunction::Reversed | ListFunction::Replace | ListFunction::Remove => {
                 return self.changed_copy(function, first, &arguments[1..]);
@@ -70,6 +69,35 @@ impl Interp {
             None => drop(items.remove(place)),
         }
         Ok(Value::List(items.into()))
+    }
+
+    fn sorted(&mut self, list: &Expr, span: Span) -> Fallible<Vec<Value>> {
+        let mut items = self.collect(list)?;
+        items.iter().try_for_each(|item| require_comparable(&items[0], item, span))?;
+        self.sort(&mut items)?;
+        Ok(items)
+    }
+
+    fn as_set(&mut self, list: &Expr, span: Span) -> Fallible<Vec<Value>> {
+        let mut items = self.sorted(list, span)?;
+        items.dedup();
+        Ok(items)
+    }
+
+    /// A number or a list of them, rising and without repeats.
+    fn lengths(&mut self, lengths: &Expr) -> Fallible<Vec<u64>> {
+        let value = self.eval(lengths)?;
+        let alone = std::slice::from_ref(&value);
+        let list = value.list().unwrap_or(ListRef::Stored(alone));
+        self.make_room(list.len(), size_of::<u64>())?;
+        let length = |item: Value| {
+            let length = item.int(lengths.span)?;
+            u64::try_from(length).map_err(|_| EvalFault::NegativeLength(length).at(lengths.span))
+        };
+        let mut lengths = list.iter().map(length).collect::<Fallible<Vec<_>>>()?;
+        self.sort(&mut lengths)?;
+        lengths.dedup();
+        Ok(lengths)
     }
 
     /// The elements of a list that is about to be nested one level deeper.

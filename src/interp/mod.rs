@@ -25,7 +25,7 @@ use std::rc::Rc;
 
 use crate::base::budget::Budget;
 use crate::base::problem::Fallible;
-use crate::ir::builtin::Question;
+use crate::ir::builtin::{PeriodFigure, Question};
 use crate::ir::{Expr, Slot};
 use crate::position::{Flow, Instance, Part, Position, Provenance, Traced, Value};
 pub(crate) use world::World;
@@ -45,6 +45,8 @@ use proceed;
 pub(crate) trait Solver {
     /// It is an error if the position does not exist.
     fn answer(&mut self, question: Question, position: &Position) -> Fallible<Traced<Value>>;
+    /// It is an error if no period is proven.
+    fn period_figure(&mut self, figure: PeriodFigure, game: &Rc<Instance>) -> Fallible<Traced<Value>>;
     /// A part's value, if it is a number that is at hand and nothing is being assumed.
     fn ready(&mut self, part: Part) -> Option<u64>;
 }

@@ -6,7 +6,7 @@ use super::Worker;
 use super::faults::QueryFault;
 use super::results::{Axis, Members};
 use crate::base::problem::{Fallible, Fault};
-use crate::engine::{Asked, Grundy, Request};
+use crate::engine::{Asked, Grundy, Request, Winner};
 use crate::interp::Interp;
 use crate::ir::{ExprKind, Slot, Tabulated, kinds};
 use crate::position::{Instance, Part, Position, Progression, Value};
@@ -114,6 +114,34 @@ impl<'a> Axes<'a> {
             .budget()
             .require(self.cell_count(), 1)
             .map_err(|stop| QueryFault::TableTooLarge(stop).at(self.tabulated.position.span))
+    }
+
+    /// Gives who wins each cell in normal play, in order. `None` is a blank.
+    pub(crate) fn each_winner(
+        &self,
+        worker: &mut Worker,
+        mut visit: impl FnMut(Option<Winner>) -> Fallible<()>,
+    ) -> Fallible<()> {
+        let engine = worker.engine;
+        if self.cell_count() == 0 {
+            return Ok(());
+        }
+        let may_be_assumed = match self.one_game(worker.interp)? {
+            Some(table) => engine.borrow_mut().outcomes().has_formula(&table.game),
+            None => true,
+        };
+        if !may_be_assumed {
+            let winner = |number: u32| if number == 0 { Winner::Second } else { Winner::First };
+            return self.sweep(worker, &mut |stretch| match stretch {
+                Stretch::Numbers(numbers) => numbers.iter().try_for_each(|&number| visit(Some(winner(number)))),
+                Stretch::One(cell) => visit(cell.map(|value| value.winner())),
+            });
+        }
+        self.require_room(worker.interp)?;
+        self.each_position(worker.interp, &mut |interp, _, position| {
+            let winner = engine.borrow_mut().outcomes().winner(position)?;
+            visit(interp.rely_on(winner))
+        })
     }
 
     /// Gives every cell's value in normal play, in order.

@@ -3,7 +3,7 @@
 use super::faults::QueryFault;
 use super::results::{Check, Counterexample, Datum};
 use super::{Worker, datum};
-use crate::base::problem::{Fallible, Fault, Span};
+use crate::base::problem::{Fallible, Fault, Problem, Span};
 use crate::interp::Interp;
 use crate::ir::{Expr, ExprKind, Query, Relation};
 use crate::position::Flow;
@@ -20,11 +20,13 @@ pub(super) fn run_and_record(
     record: &mut dyn FnMut(&mut Interp) -> Fallible<()>,
 ) -> Fallible<Check> {
     let mut check = Check { cases: 0, counterexample: None };
-    let _ = worker.each_binding(query, &mut |Worker { interp, engine }| {
+    let mut next = None;
+    let walked = worker.each_binding(query, &mut |Worker { interp, engine }| {
+        let holds = interp.truth(condition).inspect_err(|_| next = current_binding(interp, query))?;
         check.cases += 1;
-        if !interp.truth(condition)? {
-            let (bindings, sides) = (datum::bindings(interp, query)?, failing_sides(interp, condition)?);
-            check.counterexample = Some(Counterexample { bindings, sides });
+        if !holds {
+            let bindings = datum::bindings(interp, query)?;
+            check.counterexample = Some(Counterexample { bindings, sides: failing_sides(interp, condition)? });
             return Ok(Flow::Break(()));
         }
         record(interp)?;
@@ -32,11 +34,30 @@ pub(super) fn run_and_record(
             engine.borrow_mut().release_unused();
         }
         Ok(Flow::Continue(()))
-    })?;
+    });
+    let _ =
+        walked.map_err(
+            |problem| if query.variables.is_empty() { problem } else { with_account(problem, check.cases, next) },
+        )?;
     if check.cases == 0 {
         return Err(QueryFault::NoCaseToCheck.at(query.span));
     }
     Ok(check)
+}
+
+/// As in `a = 3, b = [1, 2]`.
+fn current_binding(interp: &Interp, query: &Query) -> Option<String> {
+    let variables = query.variables.iter().map(|(name, slot)| format!("{name} = {}", interp.local(*slot)));
+    variables.reduce(|all, next| format!("{all}, {next}"))
+}
+
+/// Adds to the error for a limit or an interruption how far the check has come.
+fn with_account(cause: Problem, cases_held: u64, next: Option<String>) -> Problem {
+    if !cause.is_stop() {
+        return cause;
+    }
+    let span = cause.details().span;
+    span.into_iter().fold(QueryFault::CheckStopped { cause, cases_held, next }.into(), Problem::at)
 }
 
 /// The two sides of the comparison that makes a false condition false, if there is one.

@@ -7,7 +7,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::Worker;
 use super::results::{Basis, Explained, Explanation};
-use super::solve::solve_keeping_moves;
+use super::solve::solve_by_value;
 use crate::base::problem::Fallible;
 use crate::engine::{Engine, Grundy};
 use crate::interp::Interp;
@@ -25,7 +25,7 @@ pub(super) fn explain(
     misere: bool,
     max_moves: usize,
 ) -> Fallible<Explanation> {
-    let (solution, moves) = solve_keeping_moves(worker, position, misere, max_moves)?;
+    let (solution, moves) = solve_by_value(worker, position, misere, max_moves)?;
     let distinct = distinct_terms(position);
     let mut parts = Vec::new();
     for &(term, copies) in &distinct {
@@ -39,7 +39,7 @@ pub(super) fn explain(
             move_values.push((before, worker.value(&found.to, false)?));
         }
     } else if position.single().is_none() {
-        let mut sum = without_options(position, solution.value.clone());
+        let mut sum = without_options(position, worker.value(position, true)?);
         add_options(worker, position, distinct.iter().map(|&(term, _)| term), true, &mut sum)?;
         whole = Some(sum);
     }

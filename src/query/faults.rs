@@ -2,50 +2,96 @@
 
 use crate::base::budget::Stop;
 use crate::base::faults::Stopped;
-use crate::base::problem::{Control, ErrorKind, Fault, Naming, Wording};
+use crate::base::problem::{Control, ErrorKind, Fault, Naming, Problem, Wording, counted};
 use crate::engine::Grundy;
 use crate::ir::faults::QueryNumber;
+
+const MEND_THE_FORMULA: &str = "correct the formula, or add an `if` clause that leaves these arguments out";
 
 /// Values and positions belong to their thread, so these hold them as text.
 #[derive(Debug)]
 pub(super) enum QueryFault {
-    TooSmall { quantity: QueryNumber, number: i64 },
+    TooSmall {
+        quantity: QueryNumber,
+        number: i64,
+    },
     TableTooLarge(Stop),
     NoCaseToCheck,
+    /// `next` is the binding at hand, as it would be typed.
+    CheckStopped {
+        cause: Problem,
+        cases_held: u64,
+        next: Option<String>,
+    },
 
     NoCellToGuessFrom,
     AxesDiffer,
-    VariableIsNoNumber { name: String },
+    VariableIsNoNumber {
+        name: String,
+    },
 
-    TooManyToCount,
-    TooManyUnordered { most: u64 },
+    TooManyToCount {
+        /// Whether some machine has the memory.
+        could_fit: bool,
+    },
+    TooManyUnordered {
+        most: u64,
+    },
     TooManyToChooseFrom,
-    UnfitForChoosing { value: Grundy, bits: u32 },
+    UnfitForChoosing {
+        value: Grundy,
+        bits: u32,
+    },
 
     AssumedSum,
     FamilyHidesVariable,
-    NegativeAssumption { position: String, value: i64 },
-    FalseAssumption { position: String, value: Option<String>, formula: String },
+    NegativeAssumption {
+        position: String,
+        value: i64,
+    },
+    FalseAssumption {
+        position: String,
+        value: Option<String>,
+        formula: String,
+    },
+    FalseOutcome {
+        position: String,
+        is_won: bool,
+    },
 }
 
 impl Fault for QueryFault {
     fn kind(&self) -> ErrorKind {
         match self {
             Self::TableTooLarge(stop) => Stopped(*stop).kind(),
-            Self::TooManyToCount | Self::TooManyUnordered { .. } | Self::TooManyToChooseFrom => ErrorKind::Limit,
-            Self::FalseAssumption { .. } => ErrorKind::FalseAssumption,
+            Self::CheckStopped { cause, .. } => cause.details().kind,
+            Self::TooManyToCount { .. } | Self::TooManyUnordered { .. } | Self::TooManyToChooseFrom => ErrorKind::Limit,
+            Self::FalseAssumption { .. } | Self::FalseOutcome { .. } => ErrorKind::FalseAssumption,
             _ => ErrorKind::Runtime,
         }
     }
 
     fn cause(&self) -> Option<Stop> {
-        if let Self::TableTooLarge(stop) = self { Some(*stop) } else { None }
+        match self {
+            Self::TableTooLarge(stop) => Some(*stop),
+            Self::CheckStopped { cause, .. } => cause.details().stop,
+            _ => None,
+        }
     }
 
     fn wording(&self, naming: Naming) -> Wording {
         match self {
             Self::TooSmall { quantity, number } => Wording::new(format!("{}, not {number}", quantity.requirement())),
             Self::TableTooLarge(stop) => Stopped(*stop).wording(naming).label("this table has too many cells"),
+            Self::CheckStopped { cause, cases_held, next } => {
+                let next = next.as_ref().map(|next| format!(", and was stopped at {next}")).unwrap_or_default();
+                let account = format!("the claim held for the first {}{next}", counted(cases_held, "case"));
+                let wording = cause.details().fault.wording(naming);
+                match cause.details().kind {
+                    ErrorKind::Cancelled => wording.hint(account),
+                    _ => Wording { message: format!("{}; {account}", wording.message), ..wording },
+                }
+            }
             Self::NoCaseToCheck => Wording::new("the clauses give no case to check")
                 .hint("look for an empty range, or an `if` that never holds"),
 
@@ -58,12 +104,12 @@ impl Fault for QueryFault {
             ))
             .hint("loop over numbers, as in `guess g([a, b])[0..=100] for a in 1..5 for b in 5..9`"),
 
-            Self::TooManyToCount => Wording::new("there are too many cells to count within the memory limit")
-                .label("no short proven period without saltus covers these")
-                .hint(format!(
-                    "count a smaller range, or allow more with `{}`; `period` shows what can be proven",
-                    naming(Control::MaxMemory)
-                )),
+            Self::TooManyToCount { could_fit } => {
+                let more_memory = format!(", or allow more memory with `{}`", naming(Control::MaxMemory));
+                Wording::new("there are too many cells to count within the memory limit")
+                    .label("no short proven period without saltus covers these")
+                    .hint(format!("count a smaller range{}", if *could_fit { &more_memory } else { "" }))
+            }
             Self::TooManyUnordered { most } => Wording::new(format!("`unordered` can choose at most {most} cells"))
                 .hint("choose fewer, or count them in order"),
             Self::TooManyToChooseFrom => {
@@ -85,13 +131,20 @@ impl Fault for QueryFault {
                 Wording::new(format!("the assumed formula gives {value} for {position}, and no value is negative"))
                     .hint("correct the formula, or limit it with an `if` clause")
             }
+            Self::FalseOutcome { position, is_won } => {
+                let outcome = if *is_won { "wins" } else { "does not win" };
+                Wording::new(format!(
+                    "the assumption is false for new arguments: the player to move {outcome} {position}"
+                ))
+                .hint(MEND_THE_FORMULA)
+            }
             Self::FalseAssumption { position, value, formula } => {
                 let value = value.as_ref().map(|value| format!("{value}, ")).unwrap_or_default();
                 Wording::new(format!(
                     "the assumption is false for new arguments: the value of {position} is {value}not {formula}"
                 ))
                 .label(format!("this gives {formula}"))
-                .hint("correct the formula, or add an `if` clause that leaves these arguments out")
+                .hint(MEND_THE_FORMULA)
             }
         }
     }

@@ -6,7 +6,7 @@ pub(crate) use super::cells::Cells;
 pub(crate) use super::datum::Datum;
 pub(crate) use super::sum_text::SumText;
 use crate::base::problem::Span;
-use crate::engine::{Grundy, PeriodSearch};
+use crate::engine::{Grundy, PeriodSearch, Winner};
 use crate::formula::{Formula, Language, Subject};
 use crate::position::Progression;
 use crate::syntax::Source;
@@ -156,8 +156,9 @@ impl Losing {
 #[derive(Debug, Clone)]
 pub(crate) struct Solution {
     pub position: SumText,
-    /// In misère play, the misère value. Either way `value.winner()` wins.
-    pub value: Grundy,
+    pub winner: Winner,
+    /// In misère play, the misère value. `None` where only the winner is known.
+    pub value: Option<Grundy>,
     pub genus: Option<String>,
     pub moves: Vec<WinningMove>,
     /// False only when `moves` is known to be whole.

@@ -4,12 +4,11 @@ use super::faults::QueryFault;
 use super::results::{Answer, Datum, PeriodAnswer};
 use super::{Worker, count, explain, solve, table};
 use crate::base::problem::{Fallible, Fault};
+use crate::engine::thresholds::DEFAULT_LAST_HEAP;
 use crate::interp::Interp;
 use crate::ir::faults::QueryNumber;
 use crate::ir::{Ask, Expr, GameRef, Query};
 use crate::position::Position;
-
-const DEFAULT_LAST_HEAP: u64 = 100_000;
 
 /// The query's frame is current, with its variables bound.
 pub(super) fn answer(worker: &mut Worker, query: &Query, max_moves: usize) -> Fallible<Answer> {

@@ -4,15 +4,19 @@ use super::Worker;
 use super::results::{Solution, SumText, WinningMove};
 use super::wording::wording;
 use crate::base::problem::Fallible;
-use crate::engine::Move;
+use crate::engine::{Move, Moves, Winner};
 use crate::position::Position;
 
 pub(crate) fn solve(worker: &mut Worker, position: &Position, misere: bool, max_moves: usize) -> Fallible<Solution> {
-    Ok(solve_keeping_moves(worker, position, misere, max_moves)?.0)
+    let by_formula =
+        if misere { None } else { worker.engine.borrow_mut().outcomes().solve_by_formula(position, max_moves)? };
+    let Some(solved) = by_formula else { return Ok(solve_by_value(worker, position, misere, max_moves)?.0) };
+    let (winner, found) = worker.interp.rely_on(solved);
+    describe(worker, position, winner, &found)
 }
 
 /// Also gives the winning moves as the engine has them.
-pub(super) fn solve_keeping_moves(
+pub(super) fn solve_by_value(
     worker: &mut Worker,
     position: &Position,
     misere: bool,
@@ -21,6 +25,11 @@ pub(super) fn solve_keeping_moves(
     let value = worker.value(position, misere)?;
     let genus = misere.then(|| worker.engine.borrow_mut().misere().genus(position)).transpose()?;
     let found = worker.winning_moves(position, misere, max_moves)?;
+    let solution = describe(worker, position, value.winner(), &found)?;
+    Ok((Solution { value: Some(value), genus, ..solution }, found.moves))
+}
+
+fn describe(worker: &Worker, position: &Position, winner: Winner, found: &Moves) -> Fallible<Solution> {
     let terms_needed = found.moves.iter().map(|found| found.term).max().unwrap_or(0);
     let mut first_parts = vec![1_u128];
     for (term, (_, copies)) in position.terms().take(terms_needed).enumerate() {
@@ -31,7 +40,7 @@ pub(super) fn solve_keeping_moves(
         let wording = wording(&worker.interp.world().module, from, &found.to);
         WinningMove { part: first_parts[found.term], from: from.to_string(), to: found.to.to_string(), wording }
     };
-    let (position, moves) =
-        (SumText::of(position, worker.interp.budget())?, found.moves.iter().map(describe).collect());
-    Ok((Solution { position, value, genus, moves, more_moves: found.more }, found.moves))
+    let moves = found.moves.iter().map(describe).collect();
+    let position = SumText::of(position, worker.interp.budget())?;
+    Ok(Solution { position, winner, value: None, genus: None, moves, more_moves: found.more })
 }

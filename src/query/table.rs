@@ -51,10 +51,7 @@ pub(super) fn losing(worker: &mut Worker, query: &Query, tabulated: &Tabulated) 
         axes.require_room(&worker.interp)?;
         each_misere_cell(worker, &axes, &mut |_, cell| note(cell.is_some_and(|(_, value)| value == 0)))?;
     } else {
-        axes.sweep(worker, &mut |stretch| match stretch {
-            Stretch::Numbers(numbers) => numbers.iter().try_for_each(|&number| note(number == 0)),
-            Stretch::One(cell) => note(cell.is_some_and(|value| value.winner() == Winner::Second)),
-        })?;
+        axes.each_winner(worker, |winner| note(winner == Some(Winner::Second)))?;
     }
     Ok(Losing { position: table_text::position(&mut worker.interp, &axes)?, axes: axes.axes, indices })
 }

@@ -58,8 +58,8 @@ pub(super) fn bound(bindings: &Bindings) -> Fields<'_> {
     bindings.iter().map(|(name, value)| (name.as_str(), Field::Datum(value))).collect()
 }
 
-pub(super) fn winner(value: &Grundy) -> &'static str {
-    match value.winner() {
+pub(super) fn winner(winner: Winner) -> &'static str {
+    match winner {
         Winner::First => "first",
         Winner::Second => "second",
         Winner::Draw => "draw",
@@ -97,10 +97,11 @@ fn axis(axis: &Axis) -> Field<'_> {
 }
 
 fn solved(solution: &Solution) -> Fields<'_> {
-    let mut fields = vec![("position", Field::Text(&solution.position)), ("sg", value(&solution.value))];
+    let mut fields =
+        vec![("position", Field::Text(&solution.position)), ("sg", or_null(solution.value.as_ref(), value))];
     fields.extend(solution.genus.as_ref().map(|genus| ("genus", Field::Word(genus))));
     fields.extend([
-        ("winner", Field::Word(winner(&solution.value))),
+        ("winner", Field::Word(winner(solution.winner))),
         ("winning_moves", Field::List(solution.moves.iter().map(winning_move).collect())),
         ("more_moves", Field::Bool(solution.more_moves)),
     ]);

@@ -31,7 +31,7 @@ impl Plain {
         match &outcome.answer {
             Answer::Table(table) => table_rows(out, table),
             Answer::Losing(losing) => losing_cells(out, losing),
-            Answer::Solve(solution) => writeln!(out, "{}", fields::winner(&solution.value)),
+            Answer::Solve(solution) => writeln!(out, "{}", fields::winner(solution.winner)),
             Answer::Check(check) | Answer::Assume(check) => {
                 let failure = || ReportFault::Fails { query: outcome.query(), verdict: phrases::verdict(check) };
                 remarks.extend(check.counterexample.is_some().then(|| error_at(outcome, failure())));

@@ -87,3 +87,39 @@ fn an_assumption_that_cannot_serve_is_an_error() {
         sgl(&["eval", "-e", &format!("take 1\n{queries}")], "").assert_fails(3, complaint);
     }
 }
+
+/// Taking a power of two always changes the remainder by 3, and taking 1 or 2 can clear it.
+const POWERS_OF_TWO: &str = "move to n - 2 ** k for k in 0..63 if 2 ** k <= n
+    assume wins(main[n]) == (n % 3 != 0) for n in 0..=200\n";
+
+#[test]
+fn an_assumed_outcome_decides_a_position_that_stands_alone() {
+    let queries = "solve main[1e18]; losing main[1e18..=1e18 + 3]; print wins(main[1e18 + 2]); print wins(main[9])";
+    let results = json(&format!("{POWERS_OF_TWO}{queries}"), &[]);
+    let solution = &results[1];
+    assert_eq!((&solution["sg"], &solution["winner"]), (&Value::Null, &json!("first")));
+    // 1e18 leaves 1, as do the 30 even powers below it.
+    assert_eq!(solution["moves"].as_array().map(Vec::len), Some(30));
+    assert_eq!(results[2]["positions"], json!([[1_000_000_000_000_000_002_i64]]));
+    assert_eq!([&results[3]["values"], &results[4]["values"]], [&json!([false]); 2]);
+    assert_eq!(
+        results[1..].iter().map(|result| result["assumed"] == true).collect::<Vec<_>>(),
+        [true, true, true, false]
+    );
+}
+
+#[test]
+fn an_assumed_outcome_is_no_value() {
+    for query in ["print sg(main[1e18])", "solve main[1e18] + main[5]"] {
+        sgl(&["eval", "-e", &format!("{POWERS_OF_TWO}{query}")], "").assert_fails(3, "assume sg");
+    }
+}
+
+#[test]
+fn moves_that_contradict_an_assumption_end_the_run() {
+    for claim in ["wins(main[n]) == (n % 3 != 0 or n > 99)", "sg(main[n]) == (if n > 99 then 1 else n % 3)"] {
+        let program =
+            format!("move to n - 1, n - 2 if n > 1; take 1; assume {claim} for n in 0..=50; solve main[1e18]");
+        sgl(&["eval", "-e", &program], "").assert_fails(1, "assumption");
+    }
+}

@@ -14,6 +14,7 @@ mod files;
 mod fuzz;
 mod guess;
 mod language;
+mod lengths;
 mod library;
 mod limits;
 mod loopy;

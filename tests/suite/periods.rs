@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::json;
+use crate::support::{json, sgl};
 
 fn period_of(rules: &str, query: &str) -> Value {
     let found = json(&format!("{rules}\n{query}"), &[]).remove(0);
@@ -92,4 +92,14 @@ fn blanks_and_wins_repeat_like_values() {
 fn misere_splits_are_never_proven() {
     assert_eq!(period_of("octal 0.35", "misere period main up to 24")[3], false);
     assert_eq!(period_of("take 1, 3, 4", "misere period main"), json!([7, 0, 0, true]));
+}
+
+#[test]
+fn a_proven_period_is_a_value_and_a_seen_one_is_not() {
+    // Guy and Smith (1956) give both.
+    let program = "game kayles { octal 0.77 }; game dawson { octal 0.137 }; game nim { take any }
+        print period(kayles), preperiod(kayles), period(dawson), preperiod(dawson), period(nim), saltus(nim)";
+    assert_eq!(json(program, &[])[0]["values"], json!([12, 71, 34, 52, 1, 1]));
+    let lasker = "take any; split into 2 heaps; print period(main)";
+    sgl(&["eval", "-e", lasker], "").assert_fails(1, "period");
 }

@@ -2,10 +2,12 @@
 
 use super::Grundy;
 use crate::base::problem::{Control, ErrorKind, Fault, Naming, Problem, Wording, counted};
-use crate::position::Instance;
+use crate::position::{Instance, Position};
 
 /// How many positions are shown from each end of a long cycle.
 const ENDS_SHOWN: usize = 4;
+/// A longer sum is not spelled out.
+const MOST_TERMS_NAMED: usize = 4;
 
 #[derive(Debug)]
 pub(crate) enum EngineFault {
@@ -18,6 +20,17 @@ pub(crate) enum EngineFault {
     NoNumber {
         position: String,
         value: Grundy,
+    },
+    Drawn {
+        position: String,
+    },
+    EndlessDelay {
+        position: String,
+    },
+    /// `last` is the last heap that was looked at, if a proof is possible at all.
+    NoProvenPeriod {
+        game: String,
+        last: Option<u64>,
     },
     OutOfReach {
         part: String,
@@ -39,6 +52,15 @@ pub(crate) enum EngineFault {
         value: u64,
         missing: u64,
     },
+    /// With the assumptions, a part is won and so are all its options.
+    WonWithoutMove {
+        part: String,
+    },
+    /// With the assumptions, a part is lost and so is one of its options.
+    LostWithMove {
+        part: String,
+        option: String,
+    },
 }
 
 /// Why a search does not fit in memory.
@@ -58,10 +80,21 @@ pub(crate) enum Excess {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Advice {
     DefaultEngine,
-    Period { game: String, last: u64 },
+    Period {
+        game: String,
+        last: u64,
+    },
     Formula,
+    /// A formula for outcomes is assumed, but the value is needed.
+    FormulaForValues,
     MiserePattern,
+    LengthPattern,
     MoreMemory,
+}
+
+/// How an error names a position.
+pub(crate) fn subject(position: &Position) -> String {
+    if position.len() <= MOST_TERMS_NAMED { position.to_string() } else { "this sum".into() }
 }
 
 /// The last step leads back to the first, which is a position of `game`.
@@ -80,9 +113,16 @@ pub(crate) fn cycle_error<T>(game: &Instance, cycle: &[T], text: impl Fn(&T) -> 
 impl Fault for EngineFault {
     fn kind(&self) -> ErrorKind {
         match self {
-            Self::Cycle { .. } | Self::NoNumber { .. } => ErrorKind::Runtime,
+            Self::Cycle { .. }
+            | Self::NoNumber { .. }
+            | Self::Drawn { .. }
+            | Self::EndlessDelay { .. }
+            | Self::NoProvenPeriod { .. } => ErrorKind::Runtime,
             Self::OutOfReach { .. } | Self::TooManyMoves { .. } => ErrorKind::Limit,
-            Self::OptionOfSameValue { .. } | Self::NoOptionOfValue { .. } => ErrorKind::FalseAssumption,
+            Self::OptionOfSameValue { .. }
+            | Self::NoOptionOfValue { .. }
+            | Self::WonWithoutMove { .. }
+            | Self::LostWithMove { .. } => ErrorKind::FalseAssumption,
         }
     }
 
@@ -103,6 +143,24 @@ impl Fault for EngineFault {
                     _ => "play there can go on for ever; ask `wins(...)` or `draws(...)` instead",
                 };
                 Wording::new(format!("{position} has the value {value}, which is not a number")).hint(hint)
+            }
+            Self::Drawn { position } => Wording::new(format!("{position} is a draw, so play has no length"))
+                .hint("leave such positions out, with `if not draws(...)`"),
+            Self::EndlessDelay { position } => {
+                Wording::new(format!("{position} has no suspense, as the winner can delay for ever"))
+                    .hint("`remoteness` gives the length of play when the winner hurries")
+            }
+            Self::NoProvenPeriod { game, last: Some(last) } => {
+                Wording::new(format!("no period of {game} is proven by its heaps up to {last}"))
+                    .hint(format!("look further first, with `period {game} up to {}`", last.saturating_mul(10)))
+            }
+            Self::NoProvenPeriod { game, last: None } => {
+                Wording::new(format!("no period can be proven for rules like those of {game}"))
+                    .hint(format!("the query `period {game}` shows one that is only seen"))
+            }
+            Self::WonWithoutMove { part } => contradiction(format!("{part} would be won, and have no winning move")),
+            Self::LostWithMove { part, option } => {
+                contradiction(format!("{part} and its option {option} would both be lost"))
             }
             Self::OutOfReach { part, excess, advice } => {
                 let advice: Vec<String> = advice.iter().map(|advice| advice.words(naming)).collect();
@@ -150,6 +208,12 @@ impl Advice {
                 format!("look further for a period, with `period {game} up to {last}` first")
             }
             Self::Formula => "find a formula with `guess` and rely on it with `assume`".into(),
+            Self::FormulaForValues => {
+                "`assume wins(...)` only says who wins a part that stands alone, while a sum needs its parts' \
+                values; assume a formula for `sg(...)`"
+                    .into()
+            }
+            Self::LengthPattern => "find a formula for smaller positions, with `guess`".into(),
             Self::MiserePattern => "look for a pattern in smaller positions with `misere table`".into(),
             Self::MoreMemory => format!("allow more memory with `{}`", naming(Control::MaxMemory)),
         }

@@ -7,23 +7,27 @@ mod interner;
 mod least;
 mod moves;
 mod outlook;
+mod part_graph;
 mod part_ids;
 mod scale;
 mod shapes;
 mod store;
+mod sum_ids;
 
 use crate::base::budget::Budget;
 pub(crate) use config::{Config, Notes};
-pub(super) use faults::{Advice, EngineFault, Excess, cycle_error};
+pub(super) use faults::{Advice, EngineFault, Excess, cycle_error, subject};
 pub(super) use grundy::copies_of;
 pub use grundy::{Grundy, Winner};
 pub(super) use interner::Interner;
 pub(super) use least::Least;
 pub(crate) use moves::{Move, Moves};
 pub(super) use outlook::{Outlook, is_far, is_vast};
+pub(super) use part_graph::{Options, PartGraph, Play};
 pub(super) use part_ids::{NOTHING, OwnedPart, PartIds};
 pub(super) use shapes::Shapes;
 pub use store::{StoredTable, TableStore};
+pub(super) use sum_ids::{SumIds, Term};
 
 /// The coordinates of a position whose coordinates are all numbers.
 pub(super) type Point = smallvec::SmallVec<[i64; 4]>;

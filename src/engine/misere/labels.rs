@@ -9,10 +9,10 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::forms::{Form, Forms, mex};
-use super::graph::Graph;
 use super::repeats::{LAST_SEARCHED, Repeat};
 use super::search::{Labelling, Marks};
 use crate::base::problem::Fallible;
+use crate::engine::common::PartGraph;
 use crate::engine::value::ClosedForm;
 use crate::position::{Part, Position};
 use crate::shape::Analysis;
@@ -54,12 +54,12 @@ pub(super) trait PartLabel: Copy + Eq {
 }
 
 pub(super) struct Labeller<'a> {
-    pub graph: Graph<'a>,
+    pub graph: PartGraph<'a>,
     pub labels: &'a mut Labels,
 }
 
 impl<'g, L: PartLabel> Labelling<'g, L> for Labeller<'g> {
-    fn graph(&self) -> &Graph<'g> {
+    fn graph(&self) -> &PartGraph<'g> {
         &self.graph
     }
 

@@ -1,11 +1,10 @@
 //! Misère play. Each part is reduced to one of the `forms`, whose sums have known values.
 //!
-//! `search` labels the nodes of the `graph` from the labels of their options: with their forms or, where that is
+//! `search` labels parts from the labels of their options: with their forms or, where that is
 //! enough, their values alone (`labels`). `repeats` answers large heaps without a search, and `plain` searches whole
 //! sums instead.
 
 mod forms;
-mod graph;
 mod labels;
 mod moves;
 mod plain;
@@ -15,12 +14,13 @@ mod sums;
 
 use hashbrown::HashSet;
 
-use super::common::{Context, Moves, PartIds};
+use super::common::{Advice, Context, Moves, PartGraph, PartIds, Play};
 use super::thresholds::MANY_PARTS;
+use super::value::ClosedForm;
 use crate::base::numbers::Undefined;
 use crate::base::problem::Fallible;
-use crate::position::{Position, Rules};
-use graph::Graph;
+use crate::ir::faults::Misuse;
+use crate::position::{Part, Position, Rules};
 use labels::{Labeller, Labels};
 use moves::MisereMoves;
 use plain::WholeSums;
@@ -67,7 +67,7 @@ impl Misere<'_> {
         self.forget_other_games(position);
         let MisereRecords { games, parts, labels, whole_sums, steps } = self.records;
         let start = budget.steps();
-        let labeller = Labeller { graph: Graph::new(self.context, self.rules, parts), labels };
+        let labeller = Labeller { graph: PartGraph::new(self.context, self.rules, parts, &MiserePlay), labels };
         let mut sums = Sums { labeller, whole_sums: config.plain.then_some(whole_sums) };
         let problem = match note_methods(position, games, &mut sums).and_then(|()| question(&mut sums)) {
             Ok(answer) => {
@@ -90,6 +90,23 @@ impl Misere<'_> {
                 *self.records = MisereRecords::default();
             }
         }
+    }
+}
+
+struct MiserePlay;
+
+impl Play for MiserePlay {
+    fn admit(&self, Part { instance: game, .. }: Part) -> Fallible<()> {
+        if game.loopy || game.may_win {
+            return Err(Misuse::NotForMisere { game: game.name.clone(), is_loopy: game.loopy }.into());
+        }
+        Ok(())
+    }
+
+    fn advice(&self, part: Part, context: &Context) -> Advice {
+        let analysis = context.shapes.read(part.instance, 0, &context.budget).ok().flatten();
+        let has_closed_form = analysis.as_ref().and_then(ClosedForm::of).is_some();
+        if context.config.plain && has_closed_form { Advice::DefaultEngine } else { Advice::MiserePattern }
     }
 }
 

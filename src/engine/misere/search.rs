@@ -1,13 +1,13 @@
 //! A depth-first search with an explicit stack, which labels each node once its options are labelled.
 
-use super::graph::{Graph, Options};
 use crate::base::budget::{Budget, Stop};
 use crate::base::problem::Fallible;
+use crate::engine::common::{Options, PartGraph};
 use crate::engine::thresholds::STEPS_PER_POSITION;
 
 /// Finds out one thing, `L`, about each node.
 pub(super) trait Labelling<'g, L: Clone> {
-    fn graph(&self) -> &Graph<'g>;
+    fn graph(&self) -> &PartGraph<'g>;
 
     fn marks(&mut self) -> &mut Marks<L>;
 

@@ -11,8 +11,8 @@ mod sums;
 mod tables;
 
 pub(super) use known::Known;
-pub(crate) use known::Oracle;
-pub(super) use moves::{MoveFinder, all_moves};
+pub(crate) use known::{Claimed, Oracle};
+pub(super) use moves::{Allowance, MoveFinder, all_moves};
 pub(super) use periods::PeriodQuestion;
 pub(crate) use periods::PeriodSearch;
 pub(super) use search::Finder;

@@ -46,6 +46,10 @@ impl<'a> PeriodQuestion<'a> {
         Ok(question)
     }
 
+    pub(crate) fn can_be_proven(&self) -> bool {
+        self.by_closed_form.is_some() || self.prover.is_some()
+    }
+
     /// The answer, if a closed form or a kernel can give it. If not, it gets ready for [`Self::by_cells`].
     pub(crate) fn by_shape(&self, values: &mut Values) -> Fallible<Option<PeriodSearch>> {
         if self.by_closed_form.is_some() {

@@ -70,7 +70,7 @@ impl Values<'_> {
 
     /// Says that these cells are about to be asked for. It refuses them if they are known ahead not to fit.
     pub(crate) fn prepare(&mut self, game: &Rc<Instance>, request: Request) -> Fallible<()> {
-        if game.is_family || self.finder.known.record(game).assumption.is_some() {
+        if game.is_family || self.finder.known.record(game).value_formula.is_some() {
             return Ok(());
         }
         self.finder.cover(game, request, Effort::Earned)?;
@@ -86,7 +86,7 @@ impl Values<'_> {
     /// No coordinate is negative.
     pub(crate) fn row(&mut self, game: &Rc<Instance>, at: &[i64], len: usize, out: &mut Vec<u32>) {
         let record = self.finder.known.record(game);
-        if record.assumption.is_none() {
+        if record.value_formula.is_none() {
             record.table.borrow().row(at, len, out);
         }
     }

@@ -31,6 +31,7 @@ pub(crate) enum ListFunction {
     Subsets,
     Combinations,
     Partitions,
+    Lists,
     Upto,
 }
 
@@ -100,6 +101,11 @@ pub(super) const ON_LISTS: &[Entry] = &[
     list("combinations(xs, k)", ListFunction::Combinations, &[LIST, NUMBER], ListOf(LIST))
         .about("The sublists of `k` elements, in dictionary order of their indices.")
         .example("combinations(1..=3, 2)", "[[1, 2], [1, 3], [2, 3]]"),
+    list("lists(S, L)", ListFunction::Lists, &[LIST, NUMBER | LIST], ListOf(LIST))
+        .about(
+            "Every list with elements from the set `S` and a length in `L`: shortest first, then in dictionary order.",
+        )
+        .example("lists([1, 0], 1..=2)", "[[0], [1], [0, 0], [0, 1], [1, 0], [1, 1]]"),
     list("upto(S, n)", ListFunction::Upto, &[LIST | SEQUENCE, NUMBER], ListOf(NUMBER))
         .of_elements(NUMBER)
         .about("The members of a sequence or list that do not exceed `n`.")

@@ -15,7 +15,7 @@ pub(crate) use lists::{Fold, ListFunction};
 pub(crate) use numbers::NumberFunction;
 #[cfg(feature = "jit")]
 pub(crate) use numbers::{Results, Specialise};
-pub(crate) use positions::Question;
+pub(crate) use positions::{PeriodFigure, Question};
 pub(crate) use texts::TextFunction;
 
 /// A function, as a checked program calls it.
@@ -26,6 +26,8 @@ pub(crate) enum Builtin {
     List(ListFunction),
     Text(TextFunction),
     Ask(Question),
+    /// Its argument is a position without items, which only names the game.
+    OfPeriod(PeriodFigure),
     Powers,
     Star,
     Parts,

@@ -12,9 +12,19 @@ pub(crate) enum Question {
     Draws,
     MisereSg,
     MisereWins,
+    Genus,
     Moves,
     WinningMoves,
     WinningWays,
+    Remoteness,
+    Suspense,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PeriodFigure {
+    Period,
+    Preperiod,
+    Saltus,
 }
 
 pub(super) const ON_POSITIONS: &[Entry] = &[
@@ -48,6 +58,9 @@ pub(super) const SOLVING: &[Entry] = &[
     ask("misere_wins(p)", Question::MisereWins, One(TRUTH))
         .about("Whether the player to move can force a win in misère play.")
         .example("misere_wins(2 * star(1))", "true"),
+    ask("genus(p)", Question::Genus, One(TEXT))
+        .about("The [genus](misere.md), as a text.")
+        .example("genus(star(2))", "2^20"),
     ask("moves(p)", Question::Moves, ListOf(POSITION))
         .about("The whole positions that are one move away, sorted and without repeats.")
         .example("moves(star(2))", "[star(0), star(1)]"),
@@ -60,8 +73,27 @@ pub(super) const SOLVING: &[Entry] = &[
              that a rule gives the move.",
         )
         .example("winning_ways(3 * star(1))", "3"),
+    ask("remoteness(p)", Question::Remoteness, One(NUMBER))
+        .about("The [number of moves left](length.md) when the winner hurries and the loser delays.")
+        .example("remoteness(star(5))", "1"),
+    ask("suspense(p)", Question::Suspense, One(NUMBER))
+        .about("The number of moves left when the winner delays and the loser hurries.")
+        .example("suspense(2 * star(1))", "2"),
+    of_period("period(game)", PeriodFigure::Period)
+        .about("The game's [proven period](queries.md#period). It is an error if there is none.")
+        .example("period(kayles)", "12"),
+    of_period("preperiod(game)", PeriodFigure::Preperiod)
+        .about("The heap from which that period holds.")
+        .example("preperiod(kayles)", "71"),
+    of_period("saltus(game)", PeriodFigure::Saltus)
+        .about("What each period adds to the values.")
+        .example("saltus(kayles)", "0"),
 ];
 
 const fn ask(usage: &'static str, question: Question, gives: Gives) -> Entry {
     Entry::function(usage, Builtin::Ask(question), &[POSITION], gives)
+}
+
+const fn of_period(usage: &'static str, figure: PeriodFigure) -> Entry {
+    Entry::function(usage, Builtin::OfPeriod(figure), &[POSITION], One(NUMBER))
 }

@@ -4,26 +4,33 @@ use std::slice;
 
 use super::places::Binding;
 use crate::base::problem::{Fallible, Fault};
-use crate::check::assumed_sides;
+use crate::check::{AssumedSides, assumed_sides};
+use crate::engine::Claimed;
 use crate::interp::Interp;
+use crate::ir::builtin::Question;
 use crate::ir::{Ask, Clause, Expr, ExprKind, Query, Slot};
 use crate::position::{Flow, Position};
 use crate::query::faults::QueryFault;
 
-/// `sg(position) == formula`.
+/// `sg(position) == formula`, or the same with `wins`.
 #[derive(Clone, Copy)]
 pub(super) struct Claim<'a> {
     pub query: &'a Query,
     pub condition: &'a Expr,
     pub position: &'a Expr,
     pub formula: &'a Expr,
+    pub claimed: Claimed,
+    /// Whether a formula for outcomes holds where the player to move does not win.
+    is_negated: bool,
 }
 
 impl<'a> Claim<'a> {
     pub(super) fn of(query: &'a Query) -> Self {
         let Ask::Assume(condition) = &query.ask else { unreachable!("only an `assume` makes a claim") };
-        let (position, formula) = assumed_sides(condition).expect("the checker has seen both sides");
-        Self { query, condition, position, formula }
+        let AssumedSides { question, position, formula, differ } =
+            assumed_sides(condition).expect("the checker has seen both sides");
+        let claimed = if question == Question::Wins { Claimed::Outcome } else { Claimed::Value };
+        Self { query, condition, position, formula, claimed, is_negated: differ }
     }
 
     /// The `for` variables with those in ARGS first, and how many of those there are.
@@ -65,6 +72,10 @@ impl<'a> Claim<'a> {
     }
 
     pub(super) fn value(self, interp: &mut Interp, position: &Position) -> Fallible<u64> {
+        if self.claimed == Claimed::Outcome {
+            let holds = interp.truth(self.formula).map_err(|problem| problem.evaluating(|| position.to_string()))?;
+            return Ok((holds != self.is_negated).into());
+        }
         let value = interp.int(self.formula).map_err(|problem| problem.evaluating(|| position.to_string()))?;
         value
             .try_into()

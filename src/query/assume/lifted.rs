@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::claim::{Claim, current_binding};
 use super::places::{Binding, Places};
 use crate::base::problem::{Fallible, Fault, Problem, Span};
+use crate::engine::Claimed;
 use crate::interp::Interp;
 use crate::ir::{Module, Slot};
 use crate::position::{Instance, Part, Position, Provenance, Rules, Traced, Value};
@@ -19,6 +20,7 @@ pub(super) struct Assumption {
     exact: Rc<RefCell<Workspace>>,
     module: Arc<Module>,
     query: usize,
+    claimed: Claimed,
     /// Those in ARGS come first.
     variables: Vec<Slot>,
     arguments: usize,
@@ -46,6 +48,7 @@ impl Assumption {
             exact: exact.clone(),
             module: module.clone(),
             query,
+            claimed: claim.claimed,
             places: Places::new(variables.len()),
             variables,
             arguments,
@@ -91,18 +94,22 @@ impl Assumption {
         Ok(())
     }
 
-    pub(super) fn formula_for(&self, game: &Instance) -> Option<Span> {
-        self.covers(game).then(|| Claim::of(&self.module.queries[self.query]).formula.span)
+    pub(super) fn formula_for(&self, game: &Instance, claimed: Claimed) -> Option<Span> {
+        self.covers(game, claimed).then(|| Claim::of(&self.module.queries[self.query]).formula.span)
     }
 
-    fn covers(&self, game: &Instance) -> bool {
+    fn covers(&self, game: &Instance, claimed: Claimed) -> bool {
         let any_arguments = self.places.reads_arguments();
-        self.games.values().any(|known| known.game == game.game && (any_arguments || known.arguments == game.arguments))
+        claimed == self.claimed
+            && self
+                .games
+                .values()
+                .any(|known| known.game == game.game && (any_arguments || known.arguments == game.arguments))
     }
 
     /// The formula's value if the part fits. It is assumed only outside the checked bindings.
-    pub(super) fn value(&mut self, part: Part) -> Fallible<Option<Traced<u64>>> {
-        if !self.covers(part.instance) {
+    pub(super) fn value(&mut self, part: Part, claimed: Claimed) -> Fallible<Option<Traced<u64>>> {
+        if !self.covers(part.instance, claimed) {
             return Ok(None);
         }
         let claim = Claim::of(&self.module.queries[self.query]);
@@ -168,6 +175,10 @@ fn check_again(
 }
 
 fn refuted(interp: &mut Interp, claim: Claim, position: &Position) -> Fallible<Problem> {
+    if claim.claimed == Claimed::Outcome {
+        let is_won = claim.value(interp, position)? == 0;
+        return Ok(QueryFault::FalseOutcome { position: position.to_string(), is_won }.at(claim.formula.span));
+    }
     let formula = interp.eval(claim.formula)?;
     let value = check::failing_sides(interp, claim.condition)?.map(|[(_, value), _]| value.to_string());
     Ok(QueryFault::FalseAssumption { position: position.to_string(), value, formula: formula.to_string() }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use super::Workspace;
 use super::results::Check;
 use crate::base::problem::{Fallible, Span};
-use crate::engine::Oracle;
+use crate::engine::{Claimed, Oracle};
 use crate::ir::Module;
 use crate::position::{Instance, Part, Traced};
 use lifted::Assumption;
@@ -42,12 +42,11 @@ impl Assumptions {
 }
 
 impl Oracle for Assumptions {
-    /// The latest one that fits the part answers.
-    fn value(&mut self, part: Part) -> Fallible<Option<Traced<u64>>> {
-        self.0.iter().rev().find_map(|assumption| assumption.borrow_mut().value(part).transpose()).transpose()
+    fn evaluate(&mut self, part: Part, claimed: Claimed) -> Fallible<Option<Traced<u64>>> {
+        self.0.iter().rev().find_map(|assumption| assumption.borrow_mut().value(part, claimed).transpose()).transpose()
     }
 
-    fn formula_for(&self, game: &Instance) -> Option<Span> {
-        self.0.iter().rev().find_map(|assumption| assumption.borrow().formula_for(game))
+    fn formula_for(&self, game: &Instance, claimed: Claimed) -> Option<Span> {
+        self.0.iter().rev().find_map(|assumption| assumption.borrow().formula_for(game, claimed))
     }
 }

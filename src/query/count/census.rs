@@ -21,20 +21,11 @@ pub(super) struct Outcomes {
 
 impl Outcomes {
     pub(super) fn add(&mut self, worker: &mut Worker, cells: &Axes, weight: &BigUint) -> Fallible<()> {
-        let (mut losing, mut draws, mut total) = (0, 0, 0);
-        cells.sweep(worker, &mut |stretch| {
-            match stretch {
-                Stretch::Numbers(numbers) => {
-                    losing += numbers.iter().filter(|&&number| number == 0).count() as u64;
-                    total += numbers.len() as u64;
-                }
-                Stretch::One(Some(value)) => {
-                    losing += u64::from(value.winner() == Winner::Second);
-                    draws += u64::from(value.winner() == Winner::Draw);
-                    total += 1;
-                }
-                Stretch::One(None) => {}
-            }
+        let [mut losing, mut draws, mut total] = [0_u64; 3];
+        cells.each_winner(worker, |winner| {
+            losing += u64::from(winner == Some(Winner::Second));
+            draws += u64::from(winner == Some(Winner::Draw));
+            total += u64::from(winner.is_some());
             Ok(())
         })?;
         self.losing += weight * losing;

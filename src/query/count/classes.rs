@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use num_bigint::BigUint;
 
+use crate::engine::thresholds::LARGEST_MACHINE;
 use crate::base::numbers;
 use crate::base::problem::Fallible;
 use crate::engine::Period;
@@ -50,8 +51,9 @@ impl<'a> Classes<'a> {
             groups.push(shortened.unwrap_or_else(|| vec![Group { members: axis.members.clone(), weight: 1 }]));
         }
         let length = |groups: &Vec<Group>| groups.iter().map(|group| group.members.count()).sum();
-        if worker.interp.budget().require(groups.iter().map(length).fold(1, u128::saturating_mul), 1).is_err() {
-            return Err(QueryFault::TooManyToCount.into());
+        let cells = groups.iter().map(length).fold(1, u128::saturating_mul);
+        if worker.interp.budget().require(cells, 1).is_err() {
+            return Err(QueryFault::TooManyToCount { could_fit: cells <= LARGEST_MACHINE }.into());
         }
         Ok(Self { written, groups })
     }

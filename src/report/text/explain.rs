@@ -41,7 +41,7 @@ impl Lesson<'_, '_, '_> {
 pub(super) fn write(page: &mut Page, outcome: &Outcome, explanation: &Explanation) -> io::Result<()> {
     let Explanation { solution, parts, .. } = explanation;
     page.heading(&phrases::subject(outcome, &phrases::sum(&solution.position)))?;
-    solve::verdict(page, &solution.value, solution.genus.as_deref())?;
+    solve::verdict(page, solution)?;
     let lesson = &mut Lesson { page, steps: 0 };
     if outcome.misere {
         return variants::misere(lesson, explanation);
@@ -65,14 +65,14 @@ pub(super) fn write(page: &mut Page, outcome: &Outcome, explanation: &Explanatio
     }
     each_part(lesson, parts, false)?;
     match solution.value {
-        Grundy::Number(total) if is_sum => xor::write(lesson, explanation, total),
-        Grundy::Number(0) => Ok(()),
-        Grundy::Number(_) => {
+        Some(Grundy::Number(total)) if is_sum => xor::write(lesson, explanation, total),
+        Some(Grundy::Number(0)) | None => Ok(()),
+        Some(Grundy::Number(_)) => {
             lesson.step("The winning move")?;
             lesson.paragraph("Move to an option of value 0, and do so again after every reply.")?;
             xor::moves(lesson, explanation)
         }
-        _ => variants::infinite(lesson, explanation),
+        Some(ref value) => variants::infinite(lesson, explanation, value),
     }
 }
 

@@ -11,18 +11,28 @@ use crate::report::terminal::width;
 
 pub(super) fn write(page: &mut Page, outcome: &Outcome, solution: &Solution) -> io::Result<()> {
     page.heading(&phrases::subject(outcome, &phrases::sum(&solution.position)))?;
-    verdict(page, &solution.value, solution.genus.as_deref())?;
+    verdict(page, solution)?;
     moves(page, solution, &[])
 }
 
+pub(super) fn verdict(page: &mut Page, solution: &Solution) -> io::Result<()> {
+    verdict_of(page, solution.winner, solution.value.as_ref(), solution.genus.as_deref())
+}
+
 /// Only misère play has a genus.
-pub(super) fn verdict(page: &mut Page, value: &Grundy, genus: Option<&str>) -> io::Result<()> {
-    let worth = match genus {
-        Some(genus) => format!("misère value {value}, genus {genus}"),
-        None => format!("value {value}"),
+pub(super) fn verdict_of(
+    page: &mut Page,
+    winner: Winner,
+    value: Option<&Grundy>,
+    genus: Option<&str>,
+) -> io::Result<()> {
+    let worth = match (value, genus) {
+        (Some(value), Some(genus)) => format!("misère value {value}, genus {genus}"),
+        (Some(value), None) => format!("value {value}"),
+        (None, _) => "value not known".into(),
     };
-    let (ink, result) = match value.winner() {
-        Winner::First if matches!(value, Grundy::Win) => (Ink::Good, "The first player, who is to move, wins at once"),
+    let (ink, result) = match winner {
+        Winner::First if value == Some(&Grundy::Win) => (Ink::Good, "The first player, who is to move, wins at once"),
         Winner::First => (Ink::Good, "The first player, who is to move, wins"),
         Winner::Second => (Ink::Bad, "The second player wins: the player to move loses"),
         Winner::Draw => (Ink::Caution, "It is a draw: with best play the game never ends"),
@@ -32,7 +42,7 @@ pub(super) fn verdict(page: &mut Page, value: &Grundy, genus: Option<&str>) -> i
 
 /// `values` is empty, or has for each move the value of its part before and after it.
 pub(super) fn moves(page: &mut Page, solution: &Solution, values: &[(Grundy, Grundy)]) -> io::Result<()> {
-    if !matches!(solution.value.winner(), Winner::First) || matches!(solution.value, Grundy::Win) {
+    if solution.winner != Winner::First || solution.value == Some(Grundy::Win) {
         return Ok(());
     }
     match (solution.moves.len(), solution.more_moves) {

@@ -180,10 +180,13 @@ fn cells(answer: &Answer) -> Vec<String> {
         }
         Answer::Losing(losing) => vec![losing_cells(losing)],
         Answer::Solve(solution) => {
-            let mut cells = vec![phrases::sum(&solution.position), solution.value.to_string()];
+            let mut cells = vec![
+                phrases::sum(&solution.position),
+                solution.value.as_ref().map_or_else(|| "?".into(), ToString::to_string),
+            ];
             cells.extend(solution.genus.clone());
             cells.extend([
-                winner(&solution.value).into(),
+                winner(solution.winner).into(),
                 solution.moves.first().map(solve::change).unwrap_or_default(),
             ]);
             cells

@@ -24,7 +24,12 @@ pub(super) fn table(page: &mut Page, outcome: &Outcome, table: &Table) -> io::Re
 
 fn one_cell(page: &mut Page, table: &Table) -> io::Result<()> {
     let Some(value) = table.cells.get(0) else { return page.say("This position does not exist.") };
-    super::solve::verdict(page, &value, table.genus.as_ref().and_then(|genera| genera[0].as_deref()))
+    super::solve::verdict_of(
+        page,
+        value.winner(),
+        Some(&value),
+        table.genus.as_ref().and_then(|genera| genera[0].as_deref()),
+    )
 }
 
 fn line(page: &mut Page, table: &Table, axis: &Axis, contents: Contents) -> io::Result<()> {

@@ -32,7 +32,7 @@ pub(super) fn misere(lesson: &mut Lesson, explanation: &Explanation) -> io::Resu
         lesson.paragraph(MISERE_SUMS)?;
         whole.iter().try_for_each(|whole| explain::options(lesson, whole, true))?;
     }
-    if matches!(solution.value.winner(), Winner::First) && (solution.more_moves || !solution.moves.is_empty()) {
+    if matches!(solution.winner, Winner::First) && (solution.more_moves || !solution.moves.is_empty()) {
         lesson.step("The winning move")?;
         lesson.paragraph("Move so that the whole position has the misère value 0.")?;
         xor::moves(lesson, explanation)?;
@@ -40,7 +40,7 @@ pub(super) fn misere(lesson: &mut Lesson, explanation: &Explanation) -> io::Resu
     Ok(())
 }
 
-pub(super) fn infinite(lesson: &mut Lesson, explanation: &Explanation) -> io::Result<()> {
+pub(super) fn infinite(lesson: &mut Lesson, explanation: &Explanation, value: &Grundy) -> io::Result<()> {
     let Explanation { solution, parts, .. } = explanation;
     if solution.position.part_count() > 1 {
         lesson.step("Why xor fails")?;
@@ -52,15 +52,14 @@ pub(super) fn infinite(lesson: &mut Lesson, explanation: &Explanation) -> io::Re
         lesson.paragraph(&match infinite[..] {
             [only] if only.copies == 1 => format!(
                 "Only {} is infinite, at {}. The values of the other parts have the xor {rest}. A move in it to a \
-                 number k gives the sum the value k xor {rest}, so the sum has the value {}.",
+                 number k gives the sum the value k xor {rest}, so the sum has the value {value}.",
                 phrases::position(&only.position),
-                only.value,
-                solution.value
+                only.value
             ),
             _ => "Several parts are infinite, so any move leaves one of them, and the sum has the value inf{}.".into(),
         })?;
     }
-    if !matches!(solution.value.winner(), Winner::First) {
+    if !matches!(solution.winner, Winner::First) {
         lesson.step("Why it is a draw")?;
         return lesson.paragraph(
             "The set does not hold 0, so no move leaves the opponent a lost position. But there is always a move to \

@@ -1,6 +1,7 @@
 //! What has been learnt about each game in normal play, and when it is let go.
 
 mod memo;
+mod oracle;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -11,19 +12,12 @@ use crate::engine::common::{Context, copies_of};
 use crate::engine::thresholds::{IDLE_BYTES, LEAST_BYTES_PER_POSITION, STEPS_PER_REQUEST};
 use crate::position::{Cell, Instance, Part, Position, Provenance, Traced};
 pub(super) use memo::{Memo, Node, Status};
+pub(crate) use oracle::{Claimed, Oracle};
 
 /// A guess at what a game's analysis takes.
 const BYTES_PER_GAME: usize = 2048;
 /// Looking for idle tables is spread out so that a call pays for about this many games.
 const GAMES_PER_RELEASE: usize = 16;
-
-/// Gives the values that the user has assumed.
-pub(crate) trait Oracle {
-    /// The value is assumed only if the part lies outside the bindings that were checked.
-    fn value(&mut self, part: Part) -> Fallible<Option<Traced<u64>>>;
-    /// Where the latest formula for this game is written, if it has one.
-    fn formula_for(&self, game: &Instance) -> Option<Span>;
-}
 
 /// What a look-up finds of a part that exists and does not win at once.
 pub(super) enum Found {
@@ -38,8 +32,9 @@ pub(super) struct Record {
     /// searched.
     pub table: Rc<RefCell<Tabulation>>,
     pub memo: Memo,
-    /// Where a formula that is assumed for this game is written.
-    pub assumption: Option<Span>,
+    /// Where the formulas that are assumed for this game are written.
+    pub value_formula: Option<Span>,
+    pub outcome_formula: Option<Span>,
     used_in_round: u64,
 }
 
@@ -61,6 +56,10 @@ impl Record {
         if let Ok(mut table) = self.table.try_borrow_mut() {
             table.earn(steps, client);
         }
+    }
+
+    pub(super) fn heaps_tabulated(&self) -> u64 {
+        self.table.try_borrow_mut().ok().and_then(|mut table| Some(table.heap_values()?.len())).unwrap_or(0)
     }
 
     fn bytes(&self) -> usize {
@@ -105,11 +104,13 @@ impl Known {
     fn add(&mut self, game: &Rc<Instance>) {
         self.records.resize_with(self.records.len().max(game.id + 1), || None);
         self.live.push(game.id);
+        let formula = |claimed| self.oracle.as_ref()?.formula_for(game, claimed);
         self.records[game.id] = Some(Box::new(Record {
             game: game.clone(),
             table: Rc::new(RefCell::new(Tabulation::new(game))),
             memo: Memo::default(),
-            assumption: self.oracle.as_ref().and_then(|oracle| oracle.formula_for(game)),
+            value_formula: formula(Claimed::Value),
+            outcome_formula: formula(Claimed::Outcome),
             used_in_round: 0,
         }));
     }
@@ -128,7 +129,7 @@ impl Known {
     #[inline]
     pub(crate) fn ready(&mut self, part: Part) -> Option<Traced<u64>> {
         let record = self.record(part.instance);
-        let mut table = record.table.try_borrow_mut().ok().filter(|_| record.assumption.is_none())?;
+        let mut table = record.table.try_borrow_mut().ok().filter(|_| record.value_formula.is_none())?;
         let cell = table.get(part.at)?;
         table.earn(STEPS_PER_REQUEST, Client::Question);
         Some(cell.provenance.of(cell.value.number()?))
@@ -147,9 +148,9 @@ impl Known {
     /// Looks everywhere without computing. The part exists, and does not win at once.
     #[inline]
     pub(super) fn find(&mut self, part: Part) -> Fallible<Found> {
-        if self.record(part.instance).assumption.is_some()
+        if self.record(part.instance).value_formula.is_some()
             && let Some(oracle) = &mut self.oracle
-            && let Some(number) = oracle.value(part)?
+            && let Some(number) = oracle.evaluate(part, Claimed::Value)?
         {
             return Ok(Found::Number(number));
         }
@@ -162,6 +163,26 @@ impl Known {
             Status::Solved(value) => Found::Number(value.map(u64::from)),
             _ => Found::Unsolved(node),
         })
+    }
+
+    pub(crate) fn outcome_formula(&mut self, game: &Rc<Instance>) -> Option<Span> {
+        self.oracle.as_ref()?;
+        self.record(game).outcome_formula
+    }
+
+    /// Whether the player to move wins, if a formula for outcomes says so and none for values says more. The part
+    /// exists, and does not win at once.
+    pub(crate) fn assumed_outcome(&mut self, part: Part) -> Fallible<Option<Traced<bool>>> {
+        let Some(oracle) = &mut self.oracle else { return Ok(None) };
+        if oracle.evaluate(part, Claimed::Value)?.is_some() {
+            return Ok(None);
+        }
+        Ok(oracle.evaluate(part, Claimed::Outcome)?.map(|outcome| outcome.map(|outcome| outcome == 1)))
+    }
+
+    /// How many heaps of a game on one heap a kernel has filled in.
+    pub(crate) fn heaps_tabulated(&mut self, game: &Rc<Instance>) -> u64 {
+        self.record(game).heaps_tabulated()
     }
 
     fn records(&self) -> impl Iterator<Item = &Record> {

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use crate::base::budget::Budget;
 use crate::base::problem::{Fallible, Problem};
-use crate::engine::common::{EngineFault, is_vast};
+use crate::engine::common::{EngineFault, is_vast, subject};
 use crate::engine::thresholds::{MOVE_LIST_STEPS, STEPS_PER_LISTED_OPTION, WHOLE_LIST_STEPS};
 use crate::position::{Keep, Part, Position, Rules};
 
@@ -13,24 +13,24 @@ const LEAST_RULE_STEPS: u64 = 1 << 20;
 
 /// The steps left for one part.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Allowance(pub u64);
+pub(crate) struct Allowance(pub u64);
 
 impl Allowance {
-    pub(super) const FRESH: Self = Self(MOVE_LIST_STEPS);
-    pub(super) const ENDLESS: Self = Self(u64::MAX);
-    pub(super) const SPENT: Self = Self(0);
+    pub(crate) const FRESH: Self = Self(MOVE_LIST_STEPS);
+    pub(crate) const ENDLESS: Self = Self(u64::MAX);
+    pub(crate) const SPENT: Self = Self(0);
 
     /// For a list that must be whole.
-    pub(super) fn for_all_of(part: Part, budget: &Budget) -> Self {
+    pub(crate) fn for_all_of(part: Part, budget: &Budget) -> Self {
         if part.instance.layout.is_numeric() && is_vast(part, budget) { Self(WHOLE_LIST_STEPS) } else { Self::ENDLESS }
     }
 
-    pub(super) fn is_spent(self) -> bool {
+    pub(crate) fn is_spent(self) -> bool {
         self == Self::SPENT
     }
 
     /// Lists options until it is spent. A condition may reject moves for ever, so the rules' own steps count too.
-    pub(super) fn list(
+    pub(crate) fn list(
         &mut self,
         part: Part,
         keep: Keep,
@@ -51,12 +51,11 @@ impl Allowance {
         Ok(())
     }
 
-    pub(super) fn require_left(self, part: Part) -> Fallible<()> {
+    pub(crate) fn require_left(self, part: Part) -> Fallible<()> {
         if self.is_spent() { Err(too_many_moves(&Position::of(part))) } else { Ok(()) }
     }
 }
 
-pub(super) fn too_many_moves(position: &Position) -> Problem {
-    let position = position.single().map_or_else(|| "this sum".to_owned(), |part| part.to_string());
-    EngineFault::TooManyMoves { position }.into()
+pub(crate) fn too_many_moves(position: &Position) -> Problem {
+    EngineFault::TooManyMoves { position: subject(position) }.into()
 }

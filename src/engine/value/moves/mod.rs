@@ -15,7 +15,8 @@ use crate::base::problem::Fallible;
 use crate::engine::common::{Grundy, Move, Moves, Winner};
 use crate::engine::thresholds::LAST_LOOK_STEPS;
 use crate::position::{Keep, Part, Position, Provenance, Traced};
-use allowance::{Allowance, too_many_moves};
+pub(crate) use allowance::Allowance;
+use allowance::too_many_moves;
 pub(crate) use listing::all_moves;
 use options::{OptionFinder, Wanted};
 

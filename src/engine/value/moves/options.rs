@@ -43,7 +43,7 @@ impl<'a> OptionFinder<'a> {
     pub(super) fn may_have(&mut self, Wanted { part, target, .. }: Wanted) -> bool {
         let record = self.values.finder.known.record(part.instance);
         let table = record.table.borrow();
-        let closed_form = table.closed_form().filter(|_| record.assumption.is_none());
+        let closed_form = table.closed_form().filter(|_| record.value_formula.is_none());
         closed_form.is_none_or(|form| form.may_reach(part.at[0] as u64, target))
     }
 
@@ -78,7 +78,7 @@ impl<'a> OptionFinder<'a> {
     /// Whether the part's value can be had without going through its options.
     pub(super) fn needs_no_options(&mut self, part: Part) -> bool {
         let record = self.values.finder.known.record(part.instance);
-        record.table.borrow().has_by_shape(part.at) || record.assumption.is_some() && !part.instance.loopy
+        record.table.borrow().has_by_shape(part.at) || record.value_formula.is_some() && !part.instance.loopy
     }
 
     /// `None` where only the rules can tell.
@@ -86,7 +86,7 @@ impl<'a> OptionFinder<'a> {
         let budget = &self.values.finder.context.budget;
         let record = self.values.finder.known.record(part.instance);
         let mut table = record.table.borrow_mut();
-        if record.assumption.is_some() || !table.has_by_shape(part.at) {
+        if record.value_formula.is_some() || !table.has_by_shape(part.at) {
             return Ok(None);
         }
         let heap = part.at[0] as u64;
@@ -143,7 +143,7 @@ impl<'a> OptionFinder<'a> {
         let allowance = if self.needs_no_options(part) { allowance } else { &mut endless };
         let finder = &mut self.values.finder;
         let budget = &finder.context.budget;
-        let formula = finder.known.record(part.instance).assumption.filter(|_| !part.instance.loopy);
+        let formula = finder.known.record(part.instance).value_formula.filter(|_| !part.instance.loopy);
         let mut audit = value.zip(formula).map(|(value, formula)| Audit::new(part, value, formula));
         let mut consider = |option: &Position, value: u64| {
             audit.iter_mut().try_for_each(|audit| audit.see(option, value))?;

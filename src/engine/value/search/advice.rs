@@ -2,13 +2,11 @@
 
 use crate::base::problem::Problem;
 use crate::engine::common::{Advice, Context, EngineFault, Excess, volume};
+use crate::engine::thresholds::LARGEST_MACHINE;
 use crate::engine::value::known::Record;
 use crate::engine::value::tables::heap::{ClosedForm, Prover};
 use crate::flat::word::LONGEST_SIDE;
 use crate::position::Part;
-
-/// No more memory than this is suggested.
-const LARGEST_MACHINE: u128 = 1 << 40;
 
 #[cold]
 pub(super) fn refusal(part: Part, excess: Excess, record: &Record, context: &Context) -> Problem {
@@ -19,12 +17,11 @@ pub(super) fn refusal(part: Part, excess: Excess, record: &Record, context: &Con
         let has_shortcut = prover.is_some() || analysis.as_ref().and_then(ClosedForm::of).is_some();
         advice.extend(has_shortcut.then_some(Advice::DefaultEngine));
     } else if let Some(prover) = prover {
-        let table = record.table.try_borrow_mut();
-        let looked_at = table.ok().and_then(|mut table| Some(table.heap_values()?.len())).unwrap_or(0);
+        let looked_at = record.heaps_tabulated();
         let last = 10_u64.saturating_pow(looked_at.max(prover.fewest_heaps()).saturating_mul(2).ilog10() + 1);
         advice.extend((last < LONGEST_SIDE as u64).then(|| Advice::Period { game: part.instance.to_string(), last }));
     }
-    advice.push(Advice::Formula);
+    advice.push(if record.outcome_formula.is_some() { Advice::FormulaForValues } else { Advice::Formula });
     let could_be_tabulated = part.instance.layout.is_numeric()
         && part.at.iter().all(|&coordinate| coordinate < LONGEST_SIDE)
         && volume(part.at) <= LARGEST_MACHINE / size_of::<u32>() as u128;

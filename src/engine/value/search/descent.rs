@@ -229,7 +229,7 @@ impl<'a, G: Guide> Descent<'a, G> {
         let Tools { context, known, .. } = self.guide.tools();
         let steps = context.budget.steps() - self.first_step;
         // An assumption may end any line of play early.
-        if is_far(part, &context.budget) && known.by_id(part.instance.id).assumption.is_none() {
+        if is_far(part, &context.budget) && known.by_id(part.instance.id).value_formula.is_none() {
             self.next_judgement.get_or_insert(FIRST_JUDGEMENT_STEPS);
             if let Some(excess) = self.outlook().proven_excess(part)? {
                 return self.tabulate_or_refuse(part, excess).map(|()| true);
@@ -244,7 +244,7 @@ impl<'a, G: Guide> Descent<'a, G> {
         let Tools { context, known, .. } = self.guide.tools();
         let line = self.stacks.frames.iter().map(|frame| frame.place.part(known)).chain([current]);
         let far =
-            line.filter(|&part| is_far(part, &context.budget) && known.by_id(part.instance.id).assumption.is_none());
+            line.filter(|&part| is_far(part, &context.budget) && known.by_id(part.instance.id).value_formula.is_none());
         let Some(largest) = far.max_by_key(|part| volume(part.at)).map(OwnedPart::of) else { return Ok(false) };
         let Some(excess) = self.outlook().likely_excess(largest.part(), steps / 4)? else { return Ok(false) };
         self.tabulate_or_refuse(largest.part(), excess).map(|()| true)

@@ -105,7 +105,7 @@ impl OtherGames for Finder<'_> {
     #[inline]
     fn ready(&mut self, part: Part) -> Option<u64> {
         let record = self.known.record(part.instance);
-        Some(record.number_in_table(part.at).filter(|_| record.assumption.is_none())?.value)
+        Some(record.number_in_table(part.at).filter(|_| record.value_formula.is_none())?.value)
     }
 
     /// One game's table may start another's, and so on through any number of games.

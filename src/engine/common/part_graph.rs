@@ -1,20 +1,25 @@
-//! The parts that misère play meets, as numbered nodes, and their options.
+//! The parts that a search meets, as numbered nodes, and their options.
 
 use std::ops::Range;
 
+use super::{Advice, Context, EngineFault, Excess, Outlook, OwnedPart, PartIds, cycle_error, is_far, is_vast};
 use crate::base::problem::{Fallible, Problem};
-use crate::engine::common::{
-    Advice, Context, EngineFault, Excess, Outlook, OwnedPart, PartIds, cycle_error, is_far, is_vast,
-};
 use crate::engine::thresholds::{FIRST_JUDGEMENT_STEPS, MANY_OPTIONS, STEPS_PER_OPTION};
-use crate::engine::value::ClosedForm;
-use crate::ir::faults::Misuse;
 use crate::position::{Flow, Keep, Part, Rules};
 
-pub(super) struct Graph<'a> {
+/// What differs between the questions that search a graph.
+pub(crate) trait Play {
+    /// Fails if the question makes no sense in this part's game.
+    fn admit(&self, part: Part) -> Fallible<()>;
+    /// What to try if the part is out of reach.
+    fn advice(&self, part: Part, context: &Context) -> Advice;
+}
+
+pub(crate) struct PartGraph<'a> {
     pub context: &'a Context,
     pub rules: &'a mut dyn Rules,
     parts: &'a mut PartIds,
+    play: &'a dyn Play,
     /// Set once this question has met a part that is far out.
     watch: Option<Watch>,
 }
@@ -28,37 +33,39 @@ struct Watch {
 
 /// The options of one part, with repeats.
 #[derive(Default)]
-pub(super) struct Options {
+pub(crate) struct Options {
     /// The parts of every option, each with its copies.
     pub terms: Vec<(u32, u64)>,
     spans: Vec<Range<usize>>,
 }
 
 impl Options {
-    pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = &[(u32, u64)]> + Clone {
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &[(u32, u64)]> + Clone {
         self.spans.iter().map(|span| &self.terms[span.clone()])
     }
 }
 
-impl<'a> Graph<'a> {
-    pub(super) fn new(context: &'a Context, rules: &'a mut dyn Rules, parts: &'a mut PartIds) -> Self {
-        Self { context, rules, parts, watch: None }
+impl<'a> PartGraph<'a> {
+    pub(crate) fn new(
+        context: &'a Context,
+        rules: &'a mut dyn Rules,
+        parts: &'a mut PartIds,
+        play: &'a dyn Play,
+    ) -> Self {
+        Self { context, rules, parts, play, watch: None }
     }
 
-    pub(super) fn node(&mut self, part: Part) -> Fallible<u32> {
+    pub(crate) fn node(&mut self, part: Part) -> Fallible<u32> {
         Ok(self.parts.id(part, &self.context.budget)?)
     }
 
-    pub(super) fn part(&self, node: u32) -> OwnedPart {
+    pub(crate) fn part(&self, node: u32) -> OwnedPart {
         self.parts.get(node)
     }
 
-    pub(super) fn options(&mut self, node: u32) -> Fallible<Options> {
+    pub(crate) fn options(&mut self, node: u32) -> Fallible<Options> {
         let from = self.parts.get(node);
-        let game = from.part().instance;
-        if game.loopy || game.may_win {
-            return Err(Misuse::NotForMisere { game: game.name.clone(), is_loopy: game.loopy }.into());
-        }
+        self.play.admit(from.part())?;
         self.look_ahead(from.part())?;
         let mut most = if is_vast(from.part(), &self.context.budget) { MANY_OPTIONS } else { u64::MAX };
         loop {
@@ -116,14 +123,11 @@ impl<'a> Graph<'a> {
 
     #[cold]
     fn refusal(&self, part: Part, excess: Excess) -> Problem {
-        let Context { config, shapes, budget } = self.context;
-        let analysis = shapes.read(part.instance, 0, budget).ok().flatten();
-        let has_closed_form = analysis.as_ref().and_then(ClosedForm::of).is_some();
-        let advice = if config.plain && has_closed_form { Advice::DefaultEngine } else { Advice::MiserePattern };
+        let advice = self.play.advice(part, self.context);
         EngineFault::OutOfReach { part: part.to_string(), excess, advice: vec![advice] }.into()
     }
 
-    pub(super) fn cycle_through(&self, cycle: &[u32]) -> Problem {
+    pub(crate) fn cycle_through(&self, cycle: &[u32]) -> Problem {
         cycle_error(self.part(cycle[0]).part().instance, cycle, |&node| self.part(node).part().to_string())
     }
 }

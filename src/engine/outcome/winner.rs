@@ -1,0 +1,134 @@
+//! Who wins a position: by a formula for its outcome if it stands alone and has one, and otherwise by its value.
+
+use std::rc::Rc;
+
+use crate::base::budget::MayStop;
+use crate::base::problem::{ErrorKind, Fallible, Problem, Span};
+use crate::engine::common::{EngineFault, Least, Move, Moves, Winner};
+use crate::engine::thresholds::LAST_LOOK_STEPS;
+use crate::engine::value::{Allowance, Values};
+use crate::position::{Instance, Keep, Part, Position, Provenance, Traced};
+
+pub(crate) struct Outcomes<'a> {
+    pub(in crate::engine) values: Values<'a>,
+}
+
+/// The lost options that a listing has found.
+struct LostOptions {
+    least: Least<Position>,
+    is_whole: bool,
+}
+
+impl Outcomes<'_> {
+    /// `None` if the position does not exist.
+    pub(crate) fn winner(&mut self, position: &Position) -> Fallible<Traced<Option<Winner>>> {
+        match self.by_formula(position)? {
+            Some(winner) => Ok(winner.map(Some)),
+            None => Ok(self.values.cell(position)?.map(|cell| cell.map(|value| value.winner()))),
+        }
+    }
+
+    /// It is an error if the position does not exist.
+    pub(crate) fn wins(&mut self, position: &Position) -> Fallible<Traced<bool>> {
+        match self.wins_by_formula(position)? {
+            Some(wins) => Ok(wins),
+            None => Ok(self.values.value(position)?.map(|value| value.winner() == Winner::First)),
+        }
+    }
+
+    /// Whether formulas for outcomes may decide positions of this game.
+    pub(crate) fn has_formula(&mut self, game: &Rc<Instance>) -> bool {
+        self.values.finder.known.outcome_formula(game).is_some()
+    }
+
+    /// The winner and the first winning moves, if only a formula for outcomes gives the winner.
+    pub(crate) fn solve_by_formula(
+        &mut self,
+        position: &Position,
+        limit: usize,
+    ) -> Fallible<Option<Traced<(Winner, Moves)>>> {
+        let winner = self.by_formula(position)?.filter(|winner| winner.provenance == Provenance::Assumed);
+        let (Some(Traced { value: winner, provenance }), Some(part)) = (winner, position.single()) else {
+            return Ok(None);
+        };
+        let formula = self.values.finder.known.outcome_formula(part.instance).expect("a formula has given the winner");
+        let moves = match winner {
+            Winner::First => self.winning_moves(part, limit, formula)?,
+            _ => self.audit_loss(part, formula).map(|()| Moves::default())?,
+        };
+        Ok(Some(provenance.of((winner, moves))))
+    }
+
+    /// In a loopy game, a position that is not won may be lost or drawn.
+    fn by_formula(&mut self, position: &Position) -> Fallible<Option<Traced<Winner>>> {
+        let wins = self.wins_by_formula(position)?.filter(|wins| wins.value || !position.term(0).0.instance.loopy);
+        Ok(wins.map(|wins| wins.map(|wins| if wins { Winner::First } else { Winner::Second })))
+    }
+
+    fn wins_by_formula(&mut self, position: &Position) -> Fallible<Option<Traced<bool>>> {
+        let Some(part) = position.single().filter(|part| self.has_formula(part.instance)) else { return Ok(None) };
+        let finder = &mut self.values.finder;
+        if !finder.rules.exists(part)? || finder.rules.wins_at_once(part)? {
+            return Ok(None);
+        }
+        finder.known.assumed_outcome(part)
+    }
+
+    fn winning_moves(&mut self, part: Part, limit: usize, formula: Span) -> Fallible<Moves> {
+        let lost = self.lost_options(part, limit.saturating_add(1), Allowance::FRESH)?;
+        let mut moves: Vec<Move> = lost.least.into_rising().map(|to| Move { term: 0, to }).collect();
+        if moves.is_empty() && lost.is_whole {
+            return Err(Problem::from(EngineFault::WonWithoutMove { part: part.to_string() }).at(formula));
+        }
+        let more = !lost.is_whole || moves.len() > limit;
+        moves.truncate(limit);
+        Ok(Moves { moves, more })
+    }
+
+    /// Looks briefly for a winning move that should not be there.
+    fn audit_loss(&mut self, part: Part, formula: Span) -> Fallible<()> {
+        let budget = &self.values.finder.context.budget;
+        let lost = match budget.within(LAST_LOOK_STEPS, || self.lost_options(part, 1, Allowance(LAST_LOOK_STEPS))) {
+            Ok(lost) => lost.and_then(|lost| lost.least.into_rising().next()),
+            Err(problem) if problem.stop().is_some() || problem.details().kind == ErrorKind::FalseAssumption => {
+                return Err(problem);
+            }
+            // The answer does not need these options, so their errors are not its errors.
+            Err(_) => None,
+        };
+        let Some(option) = lost else { return Ok(()) };
+        Err(Problem::from(EngineFault::LostWithMove { part: part.to_string(), option: option.to_string() }).at(formula))
+    }
+
+    fn lost_options(&mut self, part: Part, wanted: usize, mut allowance: Allowance) -> Fallible<LostOptions> {
+        let finder = &mut self.values.finder;
+        let budget = &finder.context.budget;
+        let mut least = Least::new(wanted);
+        let mut undecided = Vec::new();
+        allowance.list(part, Keep::Safe, finder.rules, budget, &mut |option| {
+            match option.single().map(|part| finder.known.assumed_outcome(part)).transpose()?.flatten() {
+                Some(wins) if wins.value => {}
+                Some(_) if !part.instance.loopy => least.offer(option.clone()),
+                _ => {
+                    budget.reserve(&mut undecided, 1)?;
+                    undecided.push(option.sorted()?);
+                }
+            }
+            Ok(())
+        })?;
+        // A formula may reach a position and not its options.
+        let valued = budget.within(Allowance::FRESH.0, || {
+            for option in undecided {
+                if self.values.value(&option)?.value.winner() == Winner::Second {
+                    least.offer(option);
+                }
+            }
+            Fallible::Ok(())
+        });
+        let is_whole = match valued {
+            Err(problem) if problem.details().kind == ErrorKind::Limit => budget.check().map(|()| false)?,
+            valued => valued?.is_some() && !allowance.is_spent(),
+        };
+        Ok(LostOptions { least, is_whole })
+    }
+}

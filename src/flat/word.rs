@@ -50,7 +50,7 @@ pub(crate) fn decode(word: u32) -> Option<Cell> {
 pub(crate) const LONGEST_SIDE: i64 = 1 << 32;
 
 /// How much of an [`Evaluation`]'s work makes one step of the budget.
-pub(crate) const WORK_PER_STEP: u64 = 32;
+pub(crate) const WORK_PER_STEP: u64 = 96;
 
 /// What the rules made of one cell.
 pub(crate) struct Evaluation {

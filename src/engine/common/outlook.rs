@@ -68,7 +68,7 @@ impl Outlook<'_> {
         Ok(scale.is_none_or(|scale| scale < options.into()).then_some(Excess::Options))
     }
 
-    /// Spends up to twice so many steps on an estimate.
+    /// Spends up to three times so many steps on an estimate.
     pub(crate) fn likely_excess(&mut self, part: Part, steps: u64) -> Result<Option<Excess>, Stop> {
         let Context { shapes, budget, .. } = self.context;
         let analysis = shapes.insist(part, self.rules, budget)?;
@@ -78,7 +78,9 @@ impl Outlook<'_> {
         let scale = analysis.as_ref().and_then(|analysis| analysis.flat.as_ref()).and_then(scale::of);
         // Each move takes a step or more, so a longer scale is not worth a walk yet.
         let Some(scale) = scale.filter(|&scale| scale < steps.into()) else { return Ok(None) };
-        let Some(near) = self.walk(part, u64::MAX, steps)? else { return Ok(None) };
+        // The first moves may be unlike the rest, as where they bring a limit on the next move down.
+        let Some(opening) = self.walk(part, FEWEST_MOVES, steps)? else { return Ok(None) };
+        let Some(near) = self.walk(Part { at: &opening.end, ..part }, u64::MAX, steps)? else { return Ok(None) };
         // The line must still go on, and as slowly, where it would have filled the memory twice.
         let Some(onward) = near.continued(2 * capacity(budget)).filter(|_| near.fall() > scale) else {
             return Ok(None);

@@ -19,6 +19,9 @@ use crate::position::{Keep, Part, Provenance, Rules, Traced};
 /// A search that discovers this many positions reports its progress.
 const LONG_SEARCH: u64 = 4096;
 
+/// A part's value, if a table has it.
+type Tabulated = Option<Traced<u64>>;
+
 pub(super) struct Tools<'a> {
     pub context: &'a Context,
     pub rules: &'a mut dyn Rules,
@@ -30,7 +33,7 @@ pub(super) struct Tools<'a> {
 pub(super) trait Guide {
     fn tools(&mut self) -> Tools<'_>;
     /// The part's value, if a table has it or can be brought to it with this effort.
-    fn by_table(&mut self, part: Part, effort: Effort) -> Result<Option<Traced<u64>>, Stop>;
+    fn by_table(&mut self, part: Part, effort: Effort) -> Result<Tabulated, Stop>;
     fn refusal(&mut self, part: Part, excess: Excess) -> Problem;
 }
 
@@ -100,7 +103,11 @@ impl<'a, G: Guide> Descent<'a, G> {
         let part = Part { instance: &instance, at: &key };
         let mut pause = if instance.layout.is_numeric() { FIRST_PAUSE } else { MANY_OPTIONS };
         loop {
-            if let Some(number) = self.guide.by_table(part, Effort::Earned)? {
+            let Some(tabulated) = self.by_table_until_judgement(part)? else {
+                self.look_ahead(part)?;
+                continue;
+            };
+            if let Some(number) = tabulated {
                 if let Ok(value) = u32::try_from(number.value) {
                     place.set_status(Status::Solved(number.provenance.of(value)), self.guide.tools().known);
                 }
@@ -117,6 +124,15 @@ impl<'a, G: Guide> Descent<'a, G> {
         }
         self.stacks.key = key;
         Ok(())
+    }
+
+    /// `None` if the search is due to be judged first. A long fill is wasted on a search that is then given up.
+    #[inline]
+    fn by_table_until_judgement(&mut self, part: Part) -> Result<Option<Tabulated>, Stop> {
+        let Some(due) = self.next_judgement else { return self.guide.by_table(part, Effort::Earned).map(Some) };
+        let budget = self.guide.tools().context.budget.clone();
+        let steps = due.saturating_sub(budget.steps() - self.first_step);
+        budget.within(steps, || self.guide.by_table(part, Effort::Earned))
     }
 
     /// Pushes the position's frame, unless it shows `pause` new positions first.

@@ -38,8 +38,11 @@ impl<B: Cuboid> Boxes<B> {
 
     fn place_for(&self, corner: &[i64]) -> Option<usize> {
         let alone = volume(corner);
-        let (cells, place) = self.0.iter().map(|held| held.cells_to_cover(corner)).zip(0..).min()?;
-        (corner.len() == 1 || cells <= alone.saturating_add(alone / 4)).then_some(place)
+        let most_cells = if corner.len() == 1 { u128::MAX } else { alone.saturating_add(alone / 4) };
+        let candidates = self.0.iter().map(|held| (held.cells_to_cover(corner), held.cells())).enumerate();
+        // Rising requests keep to the largest box, or each new row would start one of its own.
+        let affordable = candidates.filter(|&(_, (missing, _))| missing <= most_cells);
+        Some(affordable.max_by_key(|&(_, (missing, cells))| (missing == 0, cells))?.0)
     }
 
     /// Makes the box for this corner the newest, and gives it.

@@ -23,6 +23,8 @@ const OVERSHOOT_SHARE: u64 = 64;
 /// A guess at what a game's machine code holds.
 const CODE_BYTES: usize = 1 << 16;
 
+pub(super) const ENCODING: &str = "grid words 1";
+
 pub(super) struct SweepTable {
     game: Rc<Instance>,
     analysis: Rc<Analysis>,
@@ -169,7 +171,7 @@ impl Table for SweepTable {
     }
 
     fn encoding(&self) -> &'static str {
-        "grid words 1"
+        ENCODING
     }
 
     /// Rows that were only allocated are left out, so that a larger stored table is one that got further.
@@ -192,4 +194,14 @@ impl Table for SweepTable {
         }
         Ok(())
     }
+}
+
+/// The leading rows of a saved sweep that have no gap, as plain values, with 0 for a cell that has none.
+pub(super) fn finished_values(StoredTable { mut sizes, mut cells }: StoredTable) -> Option<StoredTable> {
+    let is_finished = |&&word: &&u32| word < word::VALUE_LIMIT || word == word::ABSENT || word == word::WIN;
+    let row = cells.len().checked_div(sizes[0])?;
+    sizes[0] = cells.iter().take_while(is_finished).count().checked_div(row)?;
+    cells.truncate(sizes[0] * row);
+    cells.iter_mut().filter(|word| **word >= word::VALUE_LIMIT).for_each(|word| *word = 0);
+    (sizes[0] > 0).then_some(StoredTable { sizes, cells })
 }

@@ -218,27 +218,28 @@ impl Tabulation {
         let cells_before = table.cells_done();
         let mut stretch =
             if context.config.store.is_some() && table.is_resumable() { STEPS_BETWEEN_SAVES } else { steps };
-        let is_done = loop {
+        let ending = loop {
             let left = steps.saturating_sub(budget.steps() - start);
             let cells = table.cells_done();
             let filled = saving.around(game, table, context, |table| {
                 budget.within(stretch.min(left), || table.fill(plan, request, &mut filling))
-            })?;
-            if filled.is_some() || left <= stretch {
-                break filled.is_some();
+            });
+            match filled {
+                Ok(None) if left > stretch => {}
+                ended => break ended.map(|filled| filled.is_some()),
             }
             if table.cells_done() == cells {
                 stretch = stretch.saturating_mul(2);
             }
         };
         // After an error the task stays, to say how far it got.
-        if shows_progress {
+        if shows_progress && matches!(ending, Ok(_) | Err(Stop::OutOfSteps)) {
             budget.finish();
         }
         if plan.price != Price::Sure {
-            let got_further = is_done || table.cells_done() > cells_before;
+            let got_further = ending == Ok(true) || table.cells_done() > cells_before;
             self.credits[client as usize].book(budget.steps() - start, filling.asked_steps, got_further);
         }
-        Ok(is_done)
+        ending
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::by_sweep;
 use super::table::Table;
 use crate::base::budget::Stop;
 use crate::engine::common::Context;
@@ -26,8 +27,11 @@ impl Saving {
     pub(super) fn load(&mut self, game: &Instance, table: &mut dyn Table, context: &Context) -> Result<(), Stop> {
         let Some(store) = context.config.store.as_ref().filter(|_| !self.has_looked) else { return Ok(()) };
         self.has_looked = true;
-        let stored = store.load(&key(game, table.encoding(), context));
-        let Some(stored) = stored.filter(|stored| stored.is_box_of(game.dimensions)) else { return Ok(()) };
+        let load = |encoding| store.load(&key(game, encoding, context)).filter(|it| it.is_box_of(game.dimensions));
+        // A game that has a kernel now may have been swept by the release that saved it.
+        let swept = || load(by_sweep::ENCODING).and_then(by_sweep::finished_values);
+        let has_kernel = table.encoding() != by_sweep::ENCODING;
+        let Some(stored) = load(table.encoding()).or_else(|| has_kernel.then(swept)?) else { return Ok(()) };
         self.is_stored = true;
         context.config.note(game, || format!("resuming from {} saved cells", stored.cells.len()));
         table.resume(stored, context)

@@ -127,7 +127,7 @@ impl Blocks {
         search: &mut Search,
         budget: &Budget,
     ) -> Result<(), Halt> {
-        budget.spend((self.far.len() + 4 * LANES) as u64)?;
+        budget.spend((self.far.len() / 4 + 2 * LANES) as u64)?;
         let start = values.len();
         let clearing = lanes_among(moves.clearing, start);
         let (codes, guessed) = self.guess(start, (end - start).min(LANES), clearing);

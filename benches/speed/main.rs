@@ -9,6 +9,8 @@
 //! Whole processes are timed in turn, writing to a file, and the best run of each counts. A ratio above 1 means that
 //! `sgl` is the faster. `CXX` names the C++ compiler, by default `c++`.
 
+#![allow(clippy::disallowed_methods, reason = "a benchmark measures time")]
+
 mod workloads;
 
 use std::error::Error;

@@ -5,7 +5,6 @@ use std::sync::{Arc, OnceLock};
 
 use super::Loader;
 use super::disorder::Trial;
-use crate::Error;
 use crate::base::problem::Fallible;
 use crate::base::stack::with_room;
 use crate::check::{self, Input, Setting, Uses};
@@ -13,6 +12,7 @@ use crate::ir::input::Recordings;
 use crate::ir::{GameId, Layout, Module};
 use crate::syntax::ast::{Query, Statement};
 use crate::syntax::{self, Source};
+use crate::{Error, Format};
 
 /// Definitions and queries that have been parsed and checked. Clones are cheap, and can go to other threads.
 #[derive(Clone)]
@@ -188,5 +188,12 @@ impl fmt::Debug for Program {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let games: Vec<&str> = self.module().games.iter().map(|game| game.name.as_str()).collect();
         formatter.debug_struct("Program").field("games", &games).finish_non_exhaustive()
+    }
+}
+
+impl Format {
+    /// Refuses a program whose text alone shows that a query does not suit this format.
+    pub fn check(self, program: &Program) -> Result<(), Error> {
+        self.check_queries(&program.module().queries, program.sources())
     }
 }

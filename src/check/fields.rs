@@ -88,7 +88,8 @@ impl<'a> Checker<'a> {
         }
         let earlier_uses = self.scope.needs.definitions.len();
         let count = self.typed(written, NUMBER);
-        for (used, span) in self.scope.needs.definitions[earlier_uses..].to_vec() {
+        for place in earlier_uses..self.scope.needs.definitions.len() {
+            let (used, span) = self.scope.needs.definitions[place];
             if let Written::Field { index, field } = self.definitions[used].written
                 && index >= progress.outer_field
             {

@@ -21,5 +21,9 @@ pub(crate) fn describe(kinds: Kinds) -> String {
         (SEQUENCE, "an endless sequence"),
         (POSITION, "a position"),
     ];
-    names.iter().filter(|name| kinds & name.0 != 0).map(|name| name.1).collect::<Vec<_>>().join(" or ")
+    let names: Vec<&str> = names.iter().filter(|name| kinds & name.0 != 0).map(|name| name.1).collect();
+    match names.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
+        _ => names.concat(),
+    }
 }

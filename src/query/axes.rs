@@ -146,15 +146,15 @@ impl<'a> Axes<'a> {
 
     /// Gives every cell's value in normal play, in order.
     pub(crate) fn sweep(&self, worker: &mut Worker, visit: &mut dyn FnMut(Stretch) -> Fallible<()>) -> Fallible<()> {
-        self.require_room(&worker.interp)?;
+        self.require_room(worker.interp)?;
         if self.cell_count() == 0 {
             return Ok(());
         }
-        if let Some(table) = self.one_game(&mut worker.interp)? {
+        if let Some(table) = self.one_game(worker.interp)? {
             return table.sweep(worker, self.cell_count(), visit);
         }
         let engine = &worker.engine;
-        self.each_position(&mut worker.interp, &mut |interp, _, position| {
+        self.each_position(worker.interp, &mut |interp, _, position| {
             let cell = engine.borrow_mut().values().cell(position)?;
             visit(Stretch::One(interp.rely_on(cell)))
         })

@@ -80,7 +80,7 @@ fn explain_part(worker: &mut Worker, part: Part, misere: bool) -> Fallible<Expla
     let mut explained = without_options(&alone, worker.interp.rely_on(value));
     if part.instance.loopy {
         explained.basis = Basis::Loopy;
-    } else if !misere && worker.engine.borrow_mut().moves().is_huge(part) {
+    } else if !misere && worker.engine.borrow_mut().moves().finds_huge(part) {
         explained.basis = match provenance {
             Provenance::Assumed => Basis::Assumption,
             _ => shortcut(&mut worker.engine.borrow_mut(), part)?,

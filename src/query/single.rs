@@ -16,13 +16,13 @@ pub(super) fn answer(worker: &mut Worker, query: &Query, max_moves: usize) -> Fa
         Ask::Table(cells) => Answer::Table(table::table(worker, query, cells)?),
         Ask::Losing(cells) => Answer::Losing(table::losing(worker, query, cells)?),
         Ask::Solve(sum) => {
-            let position = position(&mut worker.interp, sum)?;
+            let position = position(worker.interp, sum)?;
             Answer::Solve(
                 solve::solve(worker, &position, query.misere, max_moves).map_err(|problem| problem.at(sum.span))?,
             )
         }
         Ask::Explain(sum) => {
-            let position = position(&mut worker.interp, sum)?;
+            let position = position(worker.interp, sum)?;
             Answer::Explain(
                 explain::explain(worker, &position, query.misere, max_moves).map_err(|problem| problem.at(sum.span))?,
             )
@@ -32,7 +32,7 @@ pub(super) fn answer(worker: &mut Worker, query: &Query, max_moves: usize) -> Fa
             Answer::Count(count::run(worker, size.as_ref(), cells, *unordered, modulus.as_ref())?)
         }
         Ask::Print(items) => {
-            Answer::Print(items.iter().map(|item| printed(&mut worker.interp, item)).collect::<Fallible<_>>()?)
+            Answer::Print(items.iter().map(|item| printed(worker.interp, item)).collect::<Fallible<_>>()?)
         }
         Ask::Check(_) | Ask::Assume(_) | Ask::Guess(_) => unreachable!("these give one result over all their bindings"),
     })

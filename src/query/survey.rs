@@ -64,7 +64,7 @@ impl Survey<'_> {
     pub(super) fn answer(&self, worker: &mut Worker) -> Fallible<Outcome> {
         worker.interp.budget().spend(STEPS_PER_RESULT)?;
         worker.interp.budget().check()?;
-        let bindings = self.repeats().then(|| datum::bindings(&worker.interp, self.query)).transpose()?;
+        let bindings = self.repeats().then(|| datum::bindings(worker.interp, self.query)).transpose()?;
         let answer = worker.trace(|worker| single::answer(worker, self.query, self.max_moves))?;
         if bindings.is_some() {
             worker.engine.borrow_mut().release_unused();

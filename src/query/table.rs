@@ -13,8 +13,8 @@ use crate::ir::{Query, Tabulated};
 use crate::position::{Position, Rules};
 
 pub(crate) fn table(worker: &mut Worker, query: &Query, tabulated: &Tabulated) -> Fallible<Table> {
-    let axes = Axes::evaluate(&mut worker.interp, tabulated, &query.variables)?;
-    axes.require_room(&worker.interp)?;
+    let axes = Axes::evaluate(worker.interp, tabulated, &query.variables)?;
+    axes.require_room(worker.interp)?;
     let budget = worker.interp.budget().clone();
     let (mut cells, mut genus) = (Cells::with_room(axes.cell_count(), &budget)?, Vec::new());
     if query.misere {
@@ -31,12 +31,12 @@ pub(crate) fn table(worker: &mut Worker, query: &Query, tabulated: &Tabulated) -
             Stretch::One(cell) => Ok(cells.push(cell, &budget)?),
         })?;
     }
-    let position = table_text::position(&mut worker.interp, &axes)?;
+    let position = table_text::position(worker.interp, &axes)?;
     Ok(Table { position, axes: axes.axes, cells, genus: query.misere.then_some(genus) })
 }
 
 pub(super) fn losing(worker: &mut Worker, query: &Query, tabulated: &Tabulated) -> Fallible<Losing> {
-    let axes = Axes::evaluate(&mut worker.interp, tabulated, &query.variables)?;
+    let axes = Axes::evaluate(worker.interp, tabulated, &query.variables)?;
     let budget = worker.interp.budget().clone();
     let (mut indices, mut index) = (Vec::new(), 0);
     let mut note = |loses: bool| -> Fallible<()> {
@@ -48,12 +48,12 @@ pub(super) fn losing(worker: &mut Worker, query: &Query, tabulated: &Tabulated) 
         Ok(())
     };
     if query.misere {
-        axes.require_room(&worker.interp)?;
+        axes.require_room(worker.interp)?;
         each_misere_cell(worker, &axes, &mut |_, cell| note(cell.is_some_and(|(_, value)| value == 0)))?;
     } else {
         axes.each_winner(worker, |winner| note(winner == Some(Winner::Second)))?;
     }
-    Ok(Losing { position: table_text::position(&mut worker.interp, &axes)?, axes: axes.axes, indices })
+    Ok(Losing { position: table_text::position(worker.interp, &axes)?, axes: axes.axes, indices })
 }
 
 /// A position and its misère value, or `None` for a blank.
@@ -65,7 +65,7 @@ fn each_misere_cell(
     visit: &mut dyn FnMut(&mut Engine, MisereCell) -> Fallible<()>,
 ) -> Fallible<()> {
     let engine = &worker.engine;
-    axes.each_position(&mut worker.interp, &mut |interp, _, position| {
+    axes.each_position(worker.interp, &mut |interp, _, position| {
         let engine = &mut *engine.borrow_mut();
         if !interp.all_exist(position)? {
             return visit(engine, None);

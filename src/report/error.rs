@@ -19,7 +19,7 @@ const MAX_MESSAGE_CHARACTERS: usize = 600;
 pub struct Error {
     problem: Problem,
     words: Box<Words>,
-    source: Option<Source>,
+    source: Option<Box<Source>>,
     severity: Severity,
     others: Box<[Error]>,
 }
@@ -44,7 +44,7 @@ impl Error {
         let source = problem.details().span.and_then(|span| sources.get(span.source as usize).cloned());
         let naming: Naming = |control| control.to_string();
         let words = Words::of(&problem, naming);
-        let source = source.map(|source| source.named_by(naming));
+        let source = source.map(|source| Box::new(source.named_by(naming)));
         Self { problem, words, source, severity: Severity::Error, others: Box::default() }
     }
 
@@ -99,7 +99,7 @@ impl Error {
     #[must_use]
     pub fn naming(self, naming: fn(Control) -> String) -> Self {
         let others = self.others.into_iter().map(|other| other.naming(naming)).collect();
-        let source = self.source.map(|source| source.named_by(naming));
+        let source = self.source.map(|source| Box::new(source.named_by(naming)));
         Self { words: Words::of(&self.problem, naming), source, others, ..self }
     }
 

@@ -2,10 +2,10 @@
 
 use super::faults::ReportFault;
 use super::{Error, Language};
-use crate::Program;
 use crate::base::problem::Fault;
 use crate::ir::{Ask, Query};
 use crate::query::results::Outcome;
+use crate::syntax::Source;
 
 /// How results are written.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -39,11 +39,10 @@ impl Default for Style {
 }
 
 impl Format {
-    /// Refuses a program whose text alone shows that a query does not suit this format.
-    pub fn check(self, program: &Program) -> Result<(), Error> {
-        let Some(query) = program.module().queries.iter().find(|query| !self.suits(query)) else { return Ok(()) };
+    pub(crate) fn check_queries(self, queries: &[Query], sources: &[Source]) -> Result<(), Error> {
+        let Some(query) = queries.iter().find(|query| !self.suits(query)) else { return Ok(()) };
         let fault = if self == Self::Csv { ReportFault::QueryNotForCsv } else { ReportFault::QueryNotForBfile };
-        Err(Error::new(fault.at(query.span), program.sources()))
+        Err(Error::new(fault.at(query.span), sources))
     }
 
     fn suits(self, query: &Query) -> bool {

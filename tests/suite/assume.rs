@@ -95,12 +95,12 @@ const POWERS_OF_TWO: &str = "move to n - 2 ** k for k in 0..63 if 2 ** k <= n
 #[test]
 fn an_assumed_outcome_decides_a_position_that_stands_alone() {
     let queries = "solve main[1e18]; losing main[1e18..=1e18 + 3]; print wins(main[1e18 + 2]); print wins(main[9])";
-    let results = json(&format!("{POWERS_OF_TWO}{queries}"), &[]);
+    let results = json(&format!("{POWERS_OF_TWO}{queries}"), &["--max-moves", "99"]);
     let solution = &results[1];
     assert_eq!((&solution["sg"], &solution["winner"]), (&Value::Null, &json!("first")));
     // 1e18 leaves 1, as do the 30 even powers below it.
-    assert_eq!(solution["moves"].as_array().map(Vec::len), Some(30));
-    assert_eq!(results[2]["positions"], json!([[1_000_000_000_000_000_002_i64]]));
+    assert_eq!(solution["winning_moves"].as_array().map(Vec::len), Some(30));
+    assert_eq!(results[2]["cells"], json!([[1_000_000_000_000_000_002_i64]]));
     assert_eq!([&results[3]["values"], &results[4]["values"]], [&json!([false]); 2]);
     assert_eq!(
         results[1..].iter().map(|result| result["assumed"] == true).collect::<Vec<_>>(),
@@ -111,7 +111,7 @@ fn an_assumed_outcome_decides_a_position_that_stands_alone() {
 #[test]
 fn an_assumed_outcome_is_no_value() {
     for query in ["print sg(main[1e18])", "solve main[1e18] + main[5]"] {
-        sgl(&["eval", "-e", &format!("{POWERS_OF_TWO}{query}")], "").assert_fails(3, "assume sg");
+        sgl(&["eval", "-e", &format!("{POWERS_OF_TWO}{query}")], "").assert_fails(3, "`sg(...)`");
     }
 }
 

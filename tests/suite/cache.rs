@@ -100,3 +100,31 @@ fn a_file_is_no_cache_folder() {
     let file = save("file", "");
     sgl(&["eval", "-e", "take 1", "--cache", &file.path], "").assert_fails(2, "not a folder");
 }
+
+/// The folder was written by version 0.1.0, which swept the last of these games, and had no kernel for it.
+#[test]
+fn a_released_cache_is_resumed_in_every_encoding() {
+    let lines = "move to self[a - k * x, b - k * y] for x in 0..9 for y in 0..9 if x + y > 0 for k in 1..=a + b";
+    let swept = "where n % 100 != 7 { take t for t in 1..=n if gcd(t, n) == 1; win if n == 50 }";
+    let saved = [
+        ("game heap { hexadecimal 0.3F7 }".into(), "heap[0..4300]", 4200),
+        (format!("game lines[a, b] {{ {lines} }}"), "lines[0..70, 0..70]", 4900),
+        (format!("game swept {swept}"), "swept[0..4300]", 4200),
+        (
+            "game guarded where n != 7 { hexadecimal 0.3F7; take 5 if n > 10; win if n == 9 }".into(),
+            "guarded[0..4300]",
+            1200,
+        ),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/cache/released-0.1.0")).unwrap() {
+        let entry = entry.unwrap();
+        fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
+    }
+    for (game, cells, count) in saved {
+        let text = format!("{game}\ntable {cells}");
+        let cached = sgl(&["eval", "-e", &text, "--verbose", "--cache", folder.path().to_str().unwrap()], "");
+        cached.assert_fails(0, &format!("resuming from {count} saved cells"));
+        assert_eq!(cached.stdout, sgl(&["eval", "-e", &text], "").stdout);
+    }
+}

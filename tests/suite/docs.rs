@@ -110,7 +110,7 @@ mod transcripts {
 
 #[test]
 fn every_word_of_the_language_is_in_the_manual() {
-    let manual = ["language.md", "queries.md", "misere.md"].map(page).concat();
+    let manual = ["language.md", "input.md", "queries.md", "misere.md"].map(page).concat();
     let documented = code_words(&manual);
     let mut missing = sgl::words();
     missing.retain(|word| !documented.contains(&word.as_str()));

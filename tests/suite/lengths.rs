@@ -75,8 +75,8 @@ fn endless_play_has_no_length() {
     // 1 and 2 lead to each other. From 3 the winner can go round 3, 4, 3 as often as they like.
     let rules = rules(&vec![vec![], vec![2], vec![1], vec![0, 4], vec![3]]);
     let run = |query: &str| sgl(&["eval", "-e", &(rules.clone() + query)], "");
-    run("print remoteness(token[1])").assert_fails(1, "token[1]");
-    run("print suspense(token[3])").assert_fails(1, "for ever");
+    run("print remoteness(token[1])").assert_fails(3, "token[1]");
+    run("print suspense(token[3])").assert_fails(3, "for ever");
     assert_eq!(run("print remoteness(token[3]), remoteness(token[4])").stdout, "1 2\n");
 }
 

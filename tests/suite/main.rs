@@ -1,5 +1,7 @@
 //! The integration tests. They are modules of one binary, so that the crate is linked once.
 
+#![allow(clippy::disallowed_methods, reason = "a test must not wait for ever")]
+
 mod assume;
 #[cfg(unix)]
 mod cache;
@@ -14,6 +16,7 @@ mod files;
 mod fuzz;
 mod guess;
 mod language;
+mod layers;
 mod lengths;
 mod library;
 mod limits;
@@ -21,15 +24,20 @@ mod loopy;
 mod misere;
 mod output;
 mod periods;
+mod plain;
 mod play;
 mod queries;
 mod ranges;
+mod reading;
 mod recovery;
 mod repl;
+mod settings;
 mod shapes;
 mod spellings;
+mod steady;
 #[cfg(unix)]
 mod streams;
 mod support;
 #[cfg(unix)]
 mod terminal;
+mod texts;

@@ -101,5 +101,5 @@ fn a_proven_period_is_a_value_and_a_seen_one_is_not() {
         print period(kayles), preperiod(kayles), period(dawson), preperiod(dawson), period(nim), saltus(nim)";
     assert_eq!(json(program, &[])[0]["values"], json!([12, 71, 34, 52, 1, 1]));
     let lasker = "take any; split into 2 heaps; print period(main)";
-    sgl(&["eval", "-e", lasker], "").assert_fails(1, "period");
+    sgl(&["eval", "-e", lasker], "").assert_fails(3, "no period can be proven");
 }

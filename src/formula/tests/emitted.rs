@@ -1,13 +1,16 @@
 //! The C++ and the Python must give the values that were verified.
 
 use std::fmt::Write;
+use std::ops::ControlFlow::Continue;
 use std::process::Command;
 
 use super::brute::{Position, grid};
 use crate::formula::builtins::Builtin::*;
-use crate::formula::expr::{Expr, Function, number, recur, variable};
+use crate::formula::expr::{Expr, Function, Head, number, recur, variable};
 use crate::formula::operators::choose;
-use crate::formula::{Formula, Language, library};
+use crate::formula::routines::{Fold, View};
+use crate::formula::{Formula, Language, ListVariable, Row, library};
+use crate::{Budget, Options, Program, Session};
 
 /// Every kind of node, every built-in and every helper, in variables that need renaming.
 fn formulas() -> Vec<Formula> {
@@ -74,9 +77,13 @@ fn cpp_gives_the_same_values() {
         writeln!(checks, "static const long long rows{index}[][3] = {{{rows}}};").unwrap();
         writeln!(checks, "for (auto row : rows{index}) assert(f{index}::guessed(row[0], row[1]) == row[2]);").unwrap();
     }
+    run_cpp(&format!("#include <cassert>\n{includes}{functions}int main() {{\n{checks}}}\n"));
+}
+
+fn run_cpp(text: &str) {
     let folder = tempfile::tempdir().unwrap();
     let (source, program) = (folder.path().join("formulas.cpp"), folder.path().join("formulas"));
-    std::fs::write(&source, format!("#include <cassert>\n{includes}{functions}int main() {{\n{checks}}}\n")).unwrap();
+    std::fs::write(&source, text).unwrap();
     if succeeds(Command::new("g++").args(["-std=c++11", "-Wall", "-Werror", "-o"]).args([&program, &source])) {
         assert!(succeeds(&mut Command::new(program)));
     }
@@ -91,8 +98,61 @@ fn python_gives_the_same_values() {
             writeln!(script, "assert guessed({}, {}) == {value}", at[0], at[1]).unwrap();
         }
     }
+    run_python(&script);
+}
+
+fn run_python(script: &str) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("formulas.py");
     std::fs::write(&path, script).unwrap();
     succeeds(Command::new("python3").arg(path));
+}
+
+/// Every fold, and every view under a fold that tells its elements and their order apart, with their values on a list.
+fn list_formulas(list: &[i64]) -> Vec<(Formula, i64)> {
+    use Fold::*;
+    use View::*;
+    let whole = || Expr::new(Head::ListVariable, []);
+    let element = || Expr::new(Head::Element, []);
+    let each = |list: Expr, term: Expr| Expr::new(Head::Each, [list, term]);
+    let mut bodies = Vec::from([Len, Nimsum, Sum, Max, Min, First, Last].map(|fold| fold.of(whole())));
+    bodies.extend([All, Any].map(|fold| choose(fold.of(each(whole(), element().above(number(4)))), 1, 0)));
+    let orders = [Sorted, Reversed, Nonzero, EverySecond(0), EverySecond(1), Gaps, GapsAbove(-1)];
+    for view in orders.into_iter().chain([Multiplicities, BitColumns, OddPlaces]) {
+        bodies.push(Sum.of(each(view.of(whole()), element() * element())) * 100 + First.of(view.of(whole())));
+    }
+    let row = Row { at: Vec::new(), list: list.into(), value: None, truth: false };
+    let with_value = |body: Expr| {
+        let value = body.on_row(&row).unwrap();
+        let list = Some(ListVariable { name: "sizes".into(), place: 0 });
+        (Formula { function: Function::new("guessed", &[] as &[&str], body), list, signed: false }, value)
+    };
+    bodies.into_iter().map(with_value).collect()
+}
+
+#[test]
+fn formulas_on_lists_give_the_same_values_in_every_language() {
+    let list = [6, 0, 13, 3, 6, 1];
+    let (mut includes, mut functions, mut checks, mut script) = <(String, String, String, String)>::default();
+    for (index, (formula, value)) in list_formulas(&list).into_iter().enumerate() {
+        let source = formula.source(Language::Cpp, &|_| false);
+        let (own_includes, code): (Vec<&str>, Vec<&str>) = source.lines().partition(|line| line.starts_with('#'));
+        writeln!(includes, "{}", own_includes.join("\n")).unwrap();
+        writeln!(functions, "namespace f{index} {{\n{}\n}}", code.join("\n")).unwrap();
+        let elements = list.map(|element| element.to_string()).join(", ");
+        writeln!(checks, "assert(f{index}::guessed({{{elements}}}) == {value});").unwrap();
+        let source = formula.source(Language::Python, &|_| false);
+        writeln!(script, "{source}\nassert guessed({list:?}) == {value}").unwrap();
+
+        // A file may hide any built-in.
+        for hidden in [&[][..], &["len", "nimsum", "sum", "max", "min", "all", "any", "sorted", "reversed"]] {
+            let source = formula.source(Language::Sgl, &|name| hidden.contains(&name));
+            let hiding: String = hidden.iter().map(|name| format!("fn {name}(x) = 0\n")).collect();
+            let program = Program::parse(&format!("{hiding}{source}\ncheck guessed({list:?}) == {value}")).unwrap();
+            let mut session = Session::new(&program, Options::default(), Budget::default());
+            assert!(session.run(&mut |_| Continue(())).unwrap().checks_hold, "{source}");
+        }
+    }
+    run_cpp(&format!("#include <cassert>\n{includes}{functions}int main() {{\n{checks}}}\n"));
+    run_python(&script);
 }

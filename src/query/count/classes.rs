@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use num_bigint::BigUint;
 
-use crate::engine::thresholds::LARGEST_MACHINE;
 use crate::base::numbers;
 use crate::base::problem::Fallible;
 use crate::engine::Period;
+use crate::engine::thresholds::LARGEST_MACHINE;
 use crate::interp::Interp;
 use crate::ir::{Expr, ExprKind, Layout, Slot};
 use crate::position::{Instance, Progression};
@@ -39,7 +39,7 @@ impl<'a> Classes<'a> {
             let mut shortened = None;
             if let Members::Range(range) = axis.members
                 && written.cell_count() > FEW_CELLS
-                && let Some(game) = heap_game_of(&mut worker.interp, &written.tabulated.position, slot)?
+                && let Some(game) = heap_game_of(worker.interp, &written.tabulated.position, slot)?
                 && let Some(period) = worker
                     .engine
                     .borrow_mut()

@@ -26,9 +26,9 @@ pub(super) fn run(
     unordered: bool,
     modulus: Option<&Expr>,
 ) -> Fallible<Count> {
-    let choice = choice(&mut worker.interp, size, unordered, modulus)?;
-    let axes = Axes::evaluate(&mut worker.interp, cells, &[])?;
-    let position = table_text::position(&mut worker.interp, &axes)?;
+    let choice = choice(worker.interp, size, unordered, modulus)?;
+    let axes = Axes::evaluate(worker.interp, cells, &[])?;
+    let position = table_text::position(worker.interp, &axes)?;
     let tally = count(worker, &axes, &choice).map_err(|problem| problem.at(cells.position.span))?;
     let decimal = |number| tally::decimal(number, worker.interp.budget());
     let (losing, winning, total) = (decimal(&tally.losing)?, decimal(&tally.winning)?, decimal(&tally.total)?);

@@ -85,7 +85,7 @@ impl<'a> MoveFinder<'a> {
     }
 
     /// Whether the part's value did not come from its options, and they are too many to list.
-    pub(crate) fn is_huge(mut self, part: Part) -> bool {
+    pub(crate) fn finds_huge(mut self, part: Part) -> bool {
         if !self.options.needs_no_options(part) {
             return false;
         }

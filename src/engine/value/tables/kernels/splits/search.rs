@@ -197,7 +197,7 @@ impl Sweep {
             };
         };
         self.finds = slots.least_rank;
-        budget.spend((tried / 16 + 16 * slots.admitted) as u64)?;
+        budget.spend((tried / 64 + 8 * slots.admitted) as u64)?;
         Ok(unreached)
     }
 

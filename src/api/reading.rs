@@ -29,8 +29,8 @@ impl Session {
         let scanner = Scanner::new(input.text(), 0, program.sources().len() as u32);
         let reader = runner(&program, &self.options, self.runner.budget());
         let read = with_room(|| reader.exact().worker().interp.read_input(scanner));
-        let left_over = read.map_err(|problem| Error::new(problem, &sources))?;
+        let warnings = read.map_err(|problem| Error::new(problem, &sources))?;
         self.restart(program);
-        Ok(left_over.into_iter().map(|warning| Error::new(warning, &sources).into_warning()).collect())
+        Ok(warnings.into_iter().map(|warning| Error::new(warning, &sources).into_warning()).collect())
     }
 }

@@ -111,10 +111,11 @@ pub(super) const DEFINITIONS: [Definition; 20] = [
     Definition {
         name: "reversed",
         note: None,
-        native: &[Sgl, Python],
+        // Python's own gives an iterator, which has no indices.
+        native: &[Sgl],
         sgl: "(xs) = [xs[-i] for i in 1..=$len(xs)]",
         cpp: ["List", "(const List& xs) {\nreturn List(xs.rbegin(), xs.rend());"],
-        python: "",
+        python: "(xs):\nreturn xs[::-1]",
     },
     Definition {
         name: "nonzero",

@@ -52,11 +52,11 @@ impl Input {
 }
 
 impl Shape {
-    pub(crate) fn starts_with_number(&self) -> bool {
+    pub(crate) fn first_token(&self) -> Token {
         match self {
-            Self::Token(token) => *token == Token::Number,
-            Self::Record(fields) => fields[0].shape.starts_with_number(),
-            Self::Counted(_, element) | Self::Until(_, element) => element.starts_with_number(),
+            Self::Token(token) => *token,
+            Self::Record(fields) => fields[0].shape.first_token(),
+            Self::Counted(_, element) | Self::Until(_, element) => element.first_token(),
         }
     }
 }

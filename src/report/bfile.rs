@@ -36,6 +36,9 @@ pub enum Order {
 pub(super) struct Bfile {
     indexing: Indexing,
     sequences: u64,
+    /// The index that would continue the last sequence, if that took its indices from an axis.
+    next_index: Option<i64>,
+    has_restarted: bool,
 }
 
 enum Terms<'a> {
@@ -46,7 +49,7 @@ enum Terms<'a> {
 
 impl Bfile {
     pub(super) fn new(indexing: Indexing) -> Self {
-        Self { indexing, sequences: 0 }
+        Self { indexing, sequences: 0, next_index: None, has_restarted: false }
     }
 
     pub(super) fn write(
@@ -65,7 +68,15 @@ impl Bfile {
             return Err(error_at(outcome, ReportFault::BfileOfNonNumbers).into());
         }
         self.sequences += 1;
-        remarks.extend((self.sequences == 2).then(|| warning(outcome, ReportFault::IndicesStartAgain)));
+        let indices = match &terms {
+            Terms::Line(axis, _) if self.indexing.offset.is_none() && axis.members.len() > 0 => Some(&axis.members),
+            _ => None,
+        };
+        let goes_on = indices.is_some_and(|indices| Some(indices.get(0)) == self.next_index);
+        self.next_index = indices.and_then(|indices| indices.get(indices.len() - 1).checked_add(1));
+        if self.sequences > 1 && !goes_on && !std::mem::replace(&mut self.has_restarted, true) {
+            remarks.push(warning(outcome, ReportFault::IndicesStartAgain));
+        }
         if self.sequences > 1 {
             out.text("\n")?;
             comment(out, &phrases::query(outcome))?;

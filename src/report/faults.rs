@@ -40,7 +40,11 @@ impl Fault for ReportFault {
             Self::QueryNotForBfile | Self::ResultNotForBfile => only_for(
                 "Bfile",
                 "a `table` of one or two axes, a `losing` of one, or a `print` of one list of numbers",
-            ),
+            )
+            .hint(format!(
+                "put a sequence in one list, as in `print [f(n) for n in 0..100]`, or use `{}`",
+                named("Text")
+            )),
             Self::BfileOfNonNumbers => {
                 Wording::new("a b-file holds only numbers, and this table has `win` or `inf` among its values")
                     .hint(format!("ask for `losing`, or use `{}`", named("Csv")))

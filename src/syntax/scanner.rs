@@ -138,7 +138,7 @@ impl<'a> Scanner<'a> {
         (!rest.is_empty()).then(|| self.take(rest.find(is_space).unwrap_or(rest.len())))
     }
 
-    /// The rest of this line from its next word, or else all of the next line that is not blank.
+    /// The rest of this line from its next word, or else all of the next line that is not blank. Blanks at its end go.
     pub(crate) fn line(&mut self) -> Option<&'a str> {
         let from = self.at;
         self.skip(is_space);
@@ -149,7 +149,12 @@ impl<'a> Scanner<'a> {
             self.at = self.line_start;
         }
         let rest = self.rest();
-        Some(self.take(rest.find('\n').unwrap_or(rest.len())))
+        Some(self.take(rest.find('\n').unwrap_or(rest.len())).trim_end_matches(is_space))
+    }
+
+    /// Whether this line has no more words.
+    pub(crate) fn ends_line(&self) -> bool {
+        self.rest().chars().take_while(|&character| character != '\n').all(is_space)
     }
 
     /// Takes the next words, and says whether they are those of the text.

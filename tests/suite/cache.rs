@@ -109,7 +109,7 @@ fn a_released_cache_is_resumed_in_every_encoding() {
     let saved = [
         ("game heap { hexadecimal 0.3F7 }".into(), "heap[0..4300]", 4200),
         (format!("game lines[a, b] {{ {lines} }}"), "lines[0..70, 0..70]", 4900),
-        (format!("game swept {swept}"), "swept[0..4300]", 4200),
+        (format!("game swept {swept}"), "swept[0..4300]", 4201),
         (
             "game guarded where n != 7 { hexadecimal 0.3F7; take 5 if n > 10; win if n == 9 }".into(),
             "guarded[0..4300]",

@@ -87,3 +87,10 @@ fn heaps_that_pair_up_are_not_taken_for_a_square_product() {
     let check = "guessed(a, b, c, d) != wins(g[a, b, c, d]) for (a, b, c, d) in lists(1..=9, 4)";
     assert_guesses(game, "g[1..=6, 1..=6, 1..=6, 1..=6]", "losing", check);
 }
+
+#[test]
+fn a_list_is_tried_both_longer_and_with_larger_elements() {
+    let game = "game g[c: list] = star(if len({x for x in c}) < 5 then nimsum(c) else powmod(7, sum(c), 101))";
+    let result = json(&format!("{game}\nguess g[c] for c in lists(1..=4, 1..=4)"), &[]).remove(0);
+    assert_ne!(result["kind"], "value", "{result}");
+}

@@ -63,4 +63,5 @@ fn doubtful_indices_get_a_warning() {
     assert_eq!((by_rows.stdout.as_str(), by_rows.stderr.as_str()), ("0 0\n1 10\n2 11\n", ""));
     bfile(triangle, &[]).assert_fails(0, "closed up");
     bfile("print [1]; print [2]", &[]).assert_fails(0, "start again");
+    assert_eq!(bfile("take 1; table main[0..3]; table main[3..5]", &[]).stderr, "");
 }

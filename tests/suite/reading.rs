@@ -22,9 +22,10 @@ fn every_shape_is_read() {
     assert_reads("t, x: t of (n, _, xs: n - 1 of number)", "2\n3 0\n5 6\n1 0\n", "[[3,[5,6]],[1,[]]]");
     assert_reads("h, w, x: h of w of number", "2 2\n1,2\n3;4", "[[1,2],[3,4]]");
     assert_reads("x: any of word", " a,b  石\n\nc ", r#"["a,b","石","c"]"#);
-    assert_reads("_, x: any of line", "7 a b\n\n c d\n", r#"["a b"," c d"]"#);
+    assert_reads("_, x: any of line", "7 a b \n\n c d\t\n", r#"["a b"," c d"]"#);
     assert_reads("x: any of (a, b) until 0, 0", "0 1\n2 0\n0 0\n", "[[0,1],[2,0]]");
     assert_reads(r#"x: any of word until "END""#, "a ENDS END", r#"["a","ENDS"]"#);
+    assert_reads(r#"x: any of line until "END""#, "END game\nb\nEND \n", r#"["END game","b"]"#);
     assert_reads("n; read x: n of number", "2 8 9", "[8,9]");
 }
 
@@ -36,6 +37,13 @@ fn an_input_as_people_save_it_reads_the_same() {
         let read = run(&mut command(&["eval", "-e", "read n, x: n of (w: word, k); print x"]), bytes);
         assert_eq!((read.stdout.as_str(), read.stderr.as_str()), ("ab 7 cd 8\n", ""));
     }
+}
+
+#[test]
+fn words_in_another_encoding_get_one_warning() {
+    let read = run(&mut command(&["eval", "-e", "read x: any of word; print len(x)"]), b"a caf\xe9 caf\xe8");
+    read.assert_fails(0, "<stdin>:1:3");
+    assert_eq!((read.stdout.as_str(), read.stderr.matches("not UTF-8").count()), ("3\n", 1));
 }
 
 #[test]

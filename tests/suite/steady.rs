@@ -56,3 +56,12 @@ fn a_refusal_suggests_only_what_can_work() {
     assert!(refusal("take squares; print sg(main[4e9])", &[]).contains("--max-memory"));
     assert!(!refusal("take squares; count main[0..1e18]", &[]).contains("--max-memory"));
 }
+
+#[test]
+fn a_huge_heap_that_is_solved_in_misere_play_has_its_moves() {
+    // With odd amounts the last move is made by the first player just if the heap is odd.
+    for query in ["solve main[1e18]", "explain main[1e18]", "solve main[1e18] + star(0)"] {
+        let solved = json(&format!("take 1, 3; misere {query}"), &[]).remove(0);
+        assert_eq!(solved["winning_moves"].as_array().map(Vec::len), Some(2), "{solved}");
+    }
+}

@@ -209,8 +209,8 @@ impl Advice {
             }
             Self::Formula => "find a formula with `guess` and rely on it with `assume`".into(),
             Self::FormulaForValues => {
-                "`assume wins(...)` only says who wins a part that stands alone, while a sum needs its parts' \
-                values; assume a formula for `sg(...)`"
+                "`assume wins(...)` only says who wins a lone part that is not below those checked, while this \
+                needs values; assume a formula for `sg(...)`"
                     .into()
             }
             Self::LengthPattern => "find a formula for smaller positions, with `guess`".into(),

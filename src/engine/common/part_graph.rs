@@ -67,6 +67,12 @@ impl<'a> PartGraph<'a> {
         let from = self.parts.get(node);
         self.play.admit(from.part())?;
         self.look_ahead(from.part())?;
+        self.options_alone(node)
+    }
+
+    /// For a part that is solved, so that how far play goes from it no longer matters.
+    pub(crate) fn options_alone(&mut self, node: u32) -> Fallible<Options> {
+        let from = self.parts.get(node);
         let mut most = if is_vast(from.part(), &self.context.budget) { MANY_OPTIONS } else { u64::MAX };
         loop {
             if let Some(options) = self.list(from.part(), most)? {

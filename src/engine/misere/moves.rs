@@ -58,7 +58,7 @@ impl<'a, 's> MisereMoves<'a, 's> {
         let part = self.position.term(term).0;
         let node = self.sums.labeller.graph.node(part)?;
         let mut results = Least::new(wanted);
-        for terms in self.sums.labeller.graph.options(node)?.iter() {
+        for terms in self.sums.labeller.graph.options_alone(node)?.iter() {
             let labeller = &mut self.sums.labeller;
             let mut option = Position::default();
             for &(node, copies) in terms {

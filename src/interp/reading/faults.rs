@@ -12,6 +12,7 @@ pub(super) enum InputFault {
     Endless { field: String },
     Unread { field: String, has_input: bool },
     LeftOver,
+    NotText,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -74,6 +75,9 @@ impl Fault for InputFault {
                 Wording::new(format!("`{field}` has no value, as no input was read"))
                     .hint(format!("give the input with `{}`", naming(Control::Input)))
             }
+            Self::NotText => Wording::new("the input has bytes that are not UTF-8, and they all read as one character")
+                .label("first here")
+                .hint("save the input as UTF-8"),
             Self::LeftOver => Wording::new("input is left over")
                 .label("not read, from here on")
                 .hint("check the counts, or drop the rest with `read _: any of word`"),

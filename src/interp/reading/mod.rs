@@ -22,6 +22,7 @@ struct Reader<'a, 'input> {
     field: &'a str,
     /// Of the innermost list that is being read.
     progress: Option<ListProgress>,
+    warnings: &'a mut Vec<Problem>,
 }
 
 /// Walks through a recording.
@@ -31,21 +32,31 @@ struct Playback<'a> {
 }
 
 impl Interp {
-    /// Fills the module's recordings, and gives a warning if input is left over.
-    pub(crate) fn read_input(&mut self, mut scanner: Scanner) -> Fallible<Option<Problem>> {
+    /// Fills the module's recordings, and gives the warnings.
+    pub(crate) fn read_input(&mut self, mut scanner: Scanner) -> Fallible<Vec<Problem>> {
+        let mut warnings = Vec::new();
         let world = self.world.clone();
         let input = &world.module.input;
         for (field, recorded) in input.fields.iter().zip(input.recordings.iter().flat_map(|all| all.iter())) {
             scanner = self.in_frame(input.frame, |interp| {
-                let mut reader =
-                    Reader { interp, scanner, recording: Recording::default(), field: "_", progress: None };
+                let mut reader = Reader {
+                    interp,
+                    scanner,
+                    recording: Recording::default(),
+                    field: "_",
+                    progress: None,
+                    warnings: &mut warnings,
+                };
                 reader.field(field).map_err(|problem| problem.at(field.span))?;
                 reader.recording.numbers.shrink_to_fit();
                 recorded.get_or_init(|| reader.recording);
                 Fallible::Ok(reader.scanner)
             })?;
         }
-        Ok((!scanner.has_ended(true) && scanner.word().is_some()).then(|| InputFault::LeftOver.at(scanner.last())))
+        if !scanner.has_ended(true) && scanner.word().is_some() {
+            warnings.push(InputFault::LeftOver.at(scanner.last()));
+        }
+        Ok(warnings)
     }
 
     pub(super) fn field(&mut self, index: usize, span: Span) -> Fallible<Value> {
@@ -120,6 +131,9 @@ impl<'a> Reader<'a, '_> {
             let fault = InputFault::EndsEarly { field: self.field.into(), wanted: token, progress: self.progress };
             return Err(fault.at(self.scanner.end()));
         };
+        if self.warnings.is_empty() && text.contains(char::REPLACEMENT_CHARACTER) {
+            self.warnings.push(InputFault::NotText.at(self.scanner.last()));
+        }
         self.recording.texts.push_str(text);
         self.push(text.len() as i64)
     }
@@ -154,9 +168,9 @@ impl<'a> Reader<'a, '_> {
         let place_of_length = self.recording.numbers.len();
         self.push(0)?;
         let outer = self.progress;
-        let wants_numbers = element.starts_with_number();
+        let next = element.first_token();
         let mut done = 0;
-        while !self.is_at_end(literals, wants_numbers)? {
+        while !self.is_at_end(literals, next)? {
             let start = self.scanner.offset();
             self.progress = Some(ListProgress { done, count: None });
             self.shape(element)?;
@@ -171,7 +185,8 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// Takes the literals that end a list, if they come next.
-    fn is_at_end(&mut self, literals: &[Literal], wants_numbers: bool) -> Fallible<bool> {
+    fn is_at_end(&mut self, literals: &[Literal], next: Token) -> Fallible<bool> {
+        let wants_numbers = next == Token::Number;
         let has_ended = self.scanner.has_ended(wants_numbers);
         if literals.is_empty() {
             return Ok(has_ended);
@@ -186,6 +201,7 @@ impl<'a> Reader<'a, '_> {
             Literal::Number(number) => ahead.spells(itoa::Buffer::new().format(*number)),
             Literal::Text(text) => ahead.spells(text),
         });
+        let is_next = is_next && (next != Token::Line || ahead.ends_line());
         if is_next {
             self.scanner = ahead;
         }

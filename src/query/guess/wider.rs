@@ -93,11 +93,13 @@ impl Ring {
         };
         let wider = self.range(elements, false);
         let longer = self.widen(lengths, lengths.len == 1, |growth| growth.lengths);
-        // A rising list needs room to be longer.
-        let for_longer = if order == Order::Rising { wider.whole } else { elements };
         let mut added = BTreeSet::new();
         for length in longer.added().members().filter(|&length| length <= 2 * LONGEST_LIST as i64) {
-            added.extend(order.some_lists(for_longer, length as usize));
+            added.extend(order.some_lists(elements, length as usize));
+            // Sorted and rising lists are rare among all lists, and are where the pattern of a sample often ends.
+            for stricter in Order::ALL.into_iter().filter(|&other| other >= order) {
+                added.extend(stricter.some_lists(wider.whole, length as usize));
+            }
         }
         for length in lengths.members() {
             let is_new = |list: &Vec<i64>| list.iter().max().copied() > wider.known.last();
@@ -117,8 +119,8 @@ fn evenly_spaced(numbers: &BTreeSet<i64>) -> Option<Progression> {
     range.members().eq(numbers.iter().copied()).then_some(range)
 }
 
-/// How the elements of a list follow each other.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// How the elements of a list follow each other. Each admits only lists that the one before it does.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Order {
     Any,
     Sorted,

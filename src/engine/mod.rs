@@ -21,7 +21,8 @@ use common::{Context, Shapes};
 pub use common::{Grundy, StoredTable, TableStore, Winner};
 use loopy::Loopy;
 use misere::{Misere, MisereRecords};
-use outcome::{LengthRecords, Lengths, Outcomes};
+pub(crate) use outcome::Sieve;
+use outcome::{LengthRecords, Lengths, Outcomes, SieveRecords, Sieves};
 pub use value::Period;
 pub(crate) use value::{Asked, Claimed, Oracle, PeriodSearch, Request};
 use value::{Finder, Known, MoveFinder, PeriodQuestion, Values};
@@ -32,6 +33,7 @@ pub(crate) struct Engine {
     interp: Interp,
     known: Known,
     loopy: Loopy,
+    sieves: SieveRecords,
     lengths: LengthRecords,
     misere: MisereRecords,
     /// For what must ignore the assumptions, if there are any.
@@ -45,6 +47,7 @@ impl Engine {
             context: Context { config, budget: budget.clone(), shapes: Shapes::new(world) },
             known: Known::new(oracle),
             loopy: Loopy::default(),
+            sieves: SieveRecords::default(),
             lengths: LengthRecords::default(),
             misere: MisereRecords::default(),
             exact: None,
@@ -79,6 +82,13 @@ impl Engine {
     /// Who wins in normal play.
     pub(crate) fn outcomes(&mut self) -> Outcomes<'_> {
         Outcomes { values: self.values() }
+    }
+
+    /// Who wins a whole box of positions.
+    #[inline]
+    pub(crate) fn sieves(&mut self) -> Sieves<'_> {
+        let finder = Finder::new(&self.context, &mut self.interp, &mut self.known);
+        Sieves { values: Values { finder, loopy: &mut self.loopy }, records: &mut self.sieves }
     }
 
     fn lengths(&mut self) -> Lengths<'_> {
@@ -117,6 +127,7 @@ impl Engine {
     /// Drops the tables that were not used since the last call, once they add up to much memory.
     pub(crate) fn release_unused(&mut self) {
         self.known.release_unused(&self.context);
+        self.sieves.release_unused(&self.context.budget);
         self.exact.iter_mut().for_each(|exact| exact.release_unused());
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::common::{EngineFault, subject};
-use super::outcome::Length;
+use super::outcome::{Length, race};
 use super::thresholds::DEFAULT_LAST_HEAP;
 use super::value::{PeriodQuestion, all_moves};
 use super::{Engine, Grundy, Period, Winner};
@@ -24,6 +24,12 @@ impl Solver for Engine {
                     && let Some(sum) = self.known.ready_sum(position) =>
             {
                 Ok(sum.map(|sum| Value::Bool(sum != 0)))
+            }
+            Question::Wins | Question::MisereWins
+                if let Some(part) = position.single()
+                    && let Some(wins) = self.sieves.ready(part, question == Question::MisereWins) =>
+            {
+                Ok(Provenance::Computed.of(Value::Bool(wins)))
             }
             _ => work_out(self, question, position),
         }
@@ -56,7 +62,9 @@ fn work_out(engine: &mut Engine, question: Question, position: &Position) -> Fal
             };
             provenance.of(Value::Int(number as i64))
         }
-        Question::Wins => engine.outcomes().wins(position)?.map(Value::Bool),
+        Question::Wins => {
+            race(engine, Engine::sieves, position, false, |engine| engine.outcomes().wins(position))?.map(Value::Bool)
+        }
         Question::Draws => {
             engine.interp.require_exists(position)?;
             engine.outcomes().winner(position)?.map(|winner| Value::Bool(winner == Some(Winner::Draw)))
@@ -64,7 +72,10 @@ fn work_out(engine: &mut Engine, question: Question, position: &Position) -> Fal
         Question::Remoteness => computed(length(engine.without_assumptions(), position, Length::Remoteness)?),
         Question::Suspense => computed(length(engine.without_assumptions(), position, Length::Suspense)?),
         Question::MisereSg => computed(Value::Int(engine.misere().value(position)? as i64)),
-        Question::MisereWins => computed(Value::Bool(engine.misere().value(position)? != 0)),
+        Question::MisereWins => {
+            let by_value = |engine: &mut Engine| Ok(Provenance::Computed.of(engine.misere().value(position)? != 0));
+            race(engine, Engine::sieves, position, true, by_value)?.map(Value::Bool)
+        }
         Question::Genus => computed(Value::Text(engine.misere().genus(position)?.as_str().into())),
         Question::Moves => computed(as_list(all_moves(position, &mut engine.interp, &engine.context.budget)?)),
         Question::WinningMoves => engine.moves().all(position)?.map(as_list),

@@ -28,6 +28,21 @@ pub(crate) const STEPS_TO_COMPILE: u64 = 1 << 18;
 /// A game holds at most this many boxes of cells.
 pub(crate) const MOST_BOXES: usize = 8;
 
+// Sieves for who wins.
+
+/// A smaller box is left to a kernel, whose values answer every question.
+pub(crate) const FEWEST_SIEVED_CELLS: u128 = 1 << 12;
+/// So is a game with a longer run of consecutive amounts.
+pub(crate) const LONGEST_SIEVED_RUN: u64 = 256;
+/// A sieve runs without a limit if at least one in so many of its cells is sure to be needed.
+pub(crate) const SURE_SIEVE_SHARE: u128 = 256;
+/// For a single position, the other methods go first with this many steps, and each step earns the sieve so many.
+pub(crate) const FIRST_TURN_STEPS: u64 = 1 << 15;
+pub(crate) const SIEVE_RATE: u64 = 4;
+/// A grid that no table could hold, and that may take longer than the first number, only gets the second.
+pub(crate) const LONGEST_SIEVE_STEPS: u128 = 1 << 34;
+pub(crate) const HOPEFUL_SIEVE_STEPS: u64 = 1 << 27;
+
 // Reading a game's shape, which evaluates constants that play may never need.
 
 /// What the first reading gets. Later ones add twice the work that play has taken.

@@ -216,7 +216,7 @@ fn first_if_unbroken(members: &Members) -> Option<i64> {
     if let Members::Range(Progression { first, step: 1, .. }) = members { Some(*first) } else { None }
 }
 
-fn largest(members: &Members) -> i64 {
+pub(super) fn largest(members: &Members) -> i64 {
     match members {
         Members::Range(range) => range.last(),
         Members::List(members) => members.iter().copied().max(),
@@ -225,7 +225,7 @@ fn largest(members: &Members) -> i64 {
 }
 
 /// Visits every choice of one member from each list, the last varying fastest.
-fn each_combination(lists: &[&Members], visit: &mut dyn FnMut(&[i64]) -> Fallible<()>) -> Fallible<()> {
+pub(super) fn each_combination(lists: &[&Members], visit: &mut dyn FnMut(&[i64]) -> Fallible<()>) -> Fallible<()> {
     if lists.iter().any(|list| list.len() == 0) {
         return Ok(());
     }

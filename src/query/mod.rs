@@ -15,6 +15,7 @@ mod guess;
 mod parallel;
 pub(crate) mod results;
 pub(crate) mod run;
+mod sieved;
 mod single;
 pub(crate) mod solve;
 mod sum_text;

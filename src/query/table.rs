@@ -6,7 +6,7 @@ use hashbrown::HashSet;
 
 use super::axes::{Axes, Stretch};
 use super::results::{Cells, Losing, Table};
-use super::{Worker, table_text};
+use super::{Worker, sieved, table_text};
 use crate::base::problem::Fallible;
 use crate::engine::{Engine, Grundy, Winner};
 use crate::ir::{Query, Tabulated};
@@ -38,22 +38,36 @@ pub(crate) fn table(worker: &mut Worker, query: &Query, tabulated: &Tabulated) -
 pub(super) fn losing(worker: &mut Worker, query: &Query, tabulated: &Tabulated) -> Fallible<Losing> {
     let axes = Axes::evaluate(worker.interp, tabulated, &query.variables)?;
     let budget = worker.interp.budget().clone();
-    let (mut indices, mut index) = (Vec::new(), 0);
-    let mut note = |loses: bool| -> Fallible<()> {
-        if loses {
-            budget.reserve(&mut indices, 1)?;
-            indices.push(index);
-        }
-        index += 1;
+    let mut indices = Vec::new();
+    each_lost(worker, &axes, query.misere, |index| {
+        budget.reserve(&mut indices, 1)?;
+        indices.push(index);
         Ok(())
-    };
-    if query.misere {
-        axes.require_room(worker.interp)?;
-        each_misere_cell(worker, &axes, &mut |_, cell| note(cell.is_some_and(|(_, value)| value == 0)))?;
-    } else {
-        axes.each_winner(worker, |winner| note(winner == Some(Winner::Second)))?;
-    }
+    })?;
     Ok(Losing { position: table_text::position(worker.interp, &axes)?, axes: axes.axes, indices })
+}
+
+/// Visits the flat index of each lost cell, in order.
+fn each_lost(
+    worker: &mut Worker,
+    axes: &Axes,
+    misere: bool,
+    mut visit: impl FnMut(u64) -> Fallible<()>,
+) -> Fallible<()> {
+    if sieved::each_lost(worker, axes, misere, &mut visit)?.is_some() {
+        return Ok(());
+    }
+    let mut cells = 0;
+    let mut note = |loses: bool| {
+        cells += 1;
+        if loses { visit(cells - 1) } else { Ok(()) }
+    };
+    if misere {
+        axes.require_room(worker.interp)?;
+        each_misere_cell(worker, axes, &mut |_, cell| note(cell.is_some_and(|(_, value)| value == 0)))
+    } else {
+        axes.each_winner(worker, |winner| note(winner == Some(Winner::Second)))
+    }
 }
 
 /// A position and its misère value, or `None` for a blank.

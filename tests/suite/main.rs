@@ -33,6 +33,7 @@ mod recovery;
 mod repl;
 mod settings;
 mod shapes;
+mod sieves;
 mod spellings;
 mod steady;
 #[cfg(unix)]

@@ -2,7 +2,10 @@
 
 mod backward;
 mod length;
+mod sieves;
 mod winner;
 
 pub(super) use length::{Length, LengthRecords, Lengths};
+pub(crate) use sieves::Sieve;
+pub(super) use sieves::{SieveRecords, Sieves, race};
 pub(super) use winner::Outcomes;

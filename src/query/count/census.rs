@@ -4,9 +4,9 @@ use num_bigint::BigUint;
 
 use crate::base::problem::{Fallible, Problem};
 use crate::engine::{Grundy, Winner};
-use crate::query::Worker;
 use crate::query::axes::{Axes, Stretch};
 use crate::query::faults::QueryFault;
+use crate::query::{Worker, sieved};
 
 const VALUE_BITS: u32 = 24;
 
@@ -20,6 +20,20 @@ pub(super) struct Outcomes {
 }
 
 impl Outcomes {
+    /// Gives false if no sieve serves.
+    pub(super) fn add_sieved(&mut self, worker: &mut Worker, cells: &Axes) -> Fallible<bool> {
+        let mut losing = 0_u64;
+        let total = sieved::each_lost(worker, cells, false, |_| {
+            losing += 1;
+            Ok(())
+        })?;
+        let Some(total) = total else { return Ok(false) };
+        self.losing += losing;
+        self.winning += total - losing;
+        self.total += total;
+        Ok(true)
+    }
+
     pub(super) fn add(&mut self, worker: &mut Worker, cells: &Axes, weight: &BigUint) -> Fallible<()> {
         let [mut losing, mut draws, mut total] = [0_u64; 3];
         cells.each_winner(worker, |winner| {

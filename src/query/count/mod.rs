@@ -56,14 +56,15 @@ fn count(worker: &mut Worker, axes: &Axes, choice: &Choice) -> Fallible<Tally> {
     if choice.size == 0 {
         return Ok(tally::tally(&[], choice, &budget)?);
     }
-    let classes = Classes::of(worker, axes)?;
     if choice.size > 1 {
         let mut histogram = Histogram::default();
-        classes.each_block(&mut |block, weight| histogram.add(worker, block, weight))?;
+        Classes::of(worker, axes)?.each_block(&mut |block, weight| histogram.add(worker, block, weight))?;
         return Ok(tally::tally(&histogram.counts, choice, &budget)?);
     }
     let mut outcomes = Outcomes::default();
-    classes.each_block(&mut |block, weight| outcomes.add(worker, block, weight))?;
+    if !outcomes.add_sieved(worker, axes)? {
+        Classes::of(worker, axes)?.each_block(&mut |block, weight| outcomes.add(worker, block, weight))?;
+    }
     let reduced = |number: BigUint| choice.modulus.into_iter().fold(number, |number, modulus| number % modulus);
     Ok(Tally { losing: reduced(outcomes.losing), winning: reduced(outcomes.winning), total: reduced(outcomes.total) })
 }

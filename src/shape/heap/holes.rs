@@ -23,8 +23,8 @@ pub(crate) enum Hole {
 pub(crate) struct Holes {
     /// Ascending runs that neither overlap nor touch.
     runs: Vec<Run>,
-    /// Those of the holes that win.
-    wins: Vec<Run>,
+    /// Those of the holes that do not exist.
+    absent: Vec<Run>,
 }
 
 pub(super) struct ReadHoles {
@@ -47,7 +47,7 @@ impl Holes {
         let mut holes = Self::default();
         evaluator.briefly(TRYING_STEPS, |evaluator| holes.add_all(&stretches.all, evaluator)).ok_or(reason)?;
         Run::join(&mut holes.runs);
-        Run::join(&mut holes.wins);
+        Run::join(&mut holes.absent);
         Ok(ReadHoles { holes, last_safe: stretches.last_safe })
     }
 
@@ -71,19 +71,19 @@ impl Holes {
 
     fn add(&mut self, heaps: Run, kind: i64) {
         self.runs.extend((kind != PLAYABLE).then_some(heaps));
-        self.wins.extend((kind == WIN).then_some(heaps));
+        self.absent.extend((kind == ABSENT).then_some(heaps));
     }
 
     /// Forgets the runs that start above a heap.
     pub(super) fn end_at(&mut self, last_heap: u64) {
         self.runs.retain(|run| run.first <= last_heap);
-        self.wins.retain(|run| run.first <= last_heap);
+        self.absent.retain(|run| run.first <= last_heap);
     }
 
     #[inline]
     pub(crate) fn get(&self, heap: u64) -> Option<Hole> {
         let is_among = |runs: &[Run]| first_from(runs, heap).is_some_and(|run| run.contains(heap));
-        is_among(&self.runs).then(|| if is_among(&self.wins) { Hole::Win } else { Hole::Absent })
+        is_among(&self.runs).then(|| if is_among(&self.absent) { Hole::Absent } else { Hole::Win })
     }
 
     /// The run that holds a heap, or else the first one above it.
@@ -93,6 +93,10 @@ impl Holes {
 
     pub(crate) fn runs(&self) -> &[Run] {
         &self.runs
+    }
+
+    pub(crate) fn absent(&self) -> &[Run] {
+        &self.absent
     }
 
     /// The heap after the last hole, or 0.

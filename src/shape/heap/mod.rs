@@ -154,6 +154,11 @@ impl HeapShape {
         Some(self.last_regime()).filter(|regime| regime.is_exact()).map(|regime| &regime.rules)
     }
 
+    /// The rules, if every heap but the holes has the same ones. They have the amounts that have been read.
+    pub(crate) fn uniform_rules(&self) -> Option<&HeapRules> {
+        (self.regimes.len() == 1 && self.listed.is_empty()).then(|| &self.last_regime().rules)
+    }
+
     /// The amounts, if the game is `take L..=R` or `take L..` with no exception.
     pub(crate) fn interval(&self) -> Option<Run> {
         let rules = self.lasting_rules().filter(|_| self.exceptions_end() == 0)?;

@@ -170,6 +170,11 @@ impl Known {
         self.record(game).outcome_formula
     }
 
+    /// Whether anything is assumed of this game.
+    pub(crate) fn has_formula(&mut self, game: &Rc<Instance>) -> bool {
+        self.outcome_formula(game).is_some() || self.record(game).value_formula.is_some()
+    }
+
     /// Whether the player to move wins, if a formula for outcomes says so and none for values says more. The part
     /// exists, and does not win at once.
     pub(crate) fn assumed_outcome(&mut self, part: Part) -> Fallible<Option<Traced<bool>>> {

@@ -24,6 +24,10 @@ pub(crate) fn fill_grid(rules: &GridRules, sizes: &[usize], budget: &Budget) -> 
     if cells == 0 {
         return Ok(Vec::new());
     }
+    // Each cell takes a step, and a stopped fill keeps nothing. So a hopeless attempt ends before it takes the memory.
+    if u128::from(budget.steps_left()) < cells {
+        budget.spend(budget.steps_left())?;
+    }
     let mut values = zeros(usize::try_from(cells).unwrap_or(usize::MAX), budget)?;
     let mut cursor = Cursor::new(sizes);
     let mut moves = Moves::new(rules, &cursor, values.len(), budget)?;

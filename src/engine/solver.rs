@@ -1,6 +1,5 @@
 //! The built-ins that ask the engine.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::common::{EngineFault, subject};
@@ -105,6 +104,6 @@ fn proven_period(engine: &mut Engine, game: &Rc<Instance>) -> Fallible<Period> {
     found.ok_or_else(|| unproven(Some(engine.known.heaps_tabulated(game).max(DEFAULT_LAST_HEAP + 1) - 1)))
 }
 
-fn as_list(sums: BTreeSet<Position>) -> Value {
+fn as_list(sums: Vec<Position>) -> Value {
     Value::List(sums.into_iter().map(|sum| Value::Position(Rc::new(sum))).collect())
 }

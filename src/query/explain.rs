@@ -6,7 +6,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use hashbrown::{HashMap, HashSet};
 
 use super::Worker;
-use super::results::{Basis, Explained, Explanation};
+use super::results::{Basis, Explained, Explanation, PARTS_IN_FULL};
 use super::solve::solve_by_value;
 use crate::base::problem::Fallible;
 use crate::engine::{Engine, Grundy};
@@ -30,7 +30,8 @@ pub(super) fn explain(
     let mut parts = Vec::new();
     for &(term, copies) in &distinct {
         worker.interp.budget().check()?;
-        parts.push(Explained { copies, ..explain_part(worker, position.term(term).0, misere)? });
+        let shown = if parts.len() < PARTS_IN_FULL { MAX_OPTIONS_SHOWN } else { 0 };
+        parts.push(Explained { copies, ..explain_part(worker, position.term(term).0, misere, shown)? });
     }
     let (mut whole, mut move_values) = (None, Vec::new());
     if !misere {
@@ -40,7 +41,7 @@ pub(super) fn explain(
         }
     } else if position.single().is_none() {
         let mut sum = without_options(position, worker.value(position, true)?);
-        add_options(worker, position, distinct.iter().map(|&(term, _)| term), true, &mut sum)?;
+        add_options(worker, position, distinct.iter().map(|&(term, _)| term), true, MAX_OPTIONS_SHOWN, &mut sum)?;
         whole = Some(sum);
     }
     Ok(Explanation { solution, parts, whole, move_values })
@@ -73,22 +74,29 @@ fn without_options(position: &Position, value: Grundy) -> Explained {
     }
 }
 
-fn explain_part(worker: &mut Worker, part: Part, misere: bool) -> Fallible<Explained> {
+/// With at most `shown` of its options.
+fn explain_part(worker: &mut Worker, part: Part, misere: bool, shown: usize) -> Fallible<Explained> {
     let alone = Position::of(part);
     let value = worker.trace(|worker| worker.value(&alone, misere))?;
     let provenance = value.provenance;
     let mut explained = without_options(&alone, worker.interp.rely_on(value));
     if part.instance.loopy {
         explained.basis = Basis::Loopy;
-    } else if !misere && worker.engine.borrow_mut().moves().finds_huge(part) {
+    } else if !misere
+        && shown == 0
+        && let Some(runs) = worker.engine.borrow_mut().moves().values_reached(part)?
+    {
+        explained.option_values = Some(runs.iter().map(|run| run.first..=run.last).collect());
+        return Ok(explained);
+    } else if !misere && worker.engine.borrow_mut().moves().finds_huge(part)? {
         explained.basis = match provenance {
             Provenance::Assumed => Basis::Assumption,
             _ => shortcut(&mut worker.engine.borrow_mut(), part)?,
         };
         return Ok(explained);
     }
-    add_options(worker, &alone, [0], misere, &mut explained)?;
-    if explained.option_values.is_some() {
+    add_options(worker, &alone, [0], misere, shown, &mut explained)?;
+    if shown > 0 && explained.option_values.is_some() {
         add_dropped(worker, part, &mut explained)?;
     }
     Ok(explained)
@@ -108,6 +116,7 @@ fn add_options(
     position: &Position,
     terms: impl IntoIterator<Item = usize>,
     misere: bool,
+    most_shown: usize,
     explained: &mut Explained,
 ) -> Fallible<()> {
     let (mut shown, mut values, mut is_whole) = (BTreeMap::new(), HashSet::new(), true);
@@ -118,13 +127,18 @@ fn add_options(
         let flow = rules.options(position.term(term).0, Keep::Legal, &mut |result: &Position| {
             let Some(fewer) = left.checked_sub(1) else { return Ok(Break(())) };
             left = fewer;
-            let option = position.with_move(term, result)?;
-            let value = worker.value(&option, misere)?;
+            let in_sum = position.single().is_none().then(|| position.with_move(term, result)).transpose()?;
+            let option = in_sum.as_ref().unwrap_or(result);
+            let value = worker.value(option, misere)?;
             if let Grundy::Number(number) = value {
                 values.insert(number);
             }
-            shown.insert(option, value);
-            if shown.len() > MAX_OPTIONS_SHOWN {
+            if shown.len() == most_shown && shown.last_key_value().is_none_or(|(last, _)| last < option) {
+                explained.more_options = true;
+                return Ok(Continue(()));
+            }
+            shown.insert(option.sorted()?, value);
+            if shown.len() > most_shown {
                 shown.pop_last();
                 explained.more_options = true;
             }
@@ -136,7 +150,8 @@ fn add_options(
     values.sort_unstable();
     explained.options = shown.into_iter().map(|(option, value)| (option.to_string(), value)).collect();
     explained.more_options |= !is_whole;
-    explained.option_values = is_whole.then_some(values);
+    explained.option_values =
+        is_whole.then(|| values.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..=run[run.len() - 1]).collect());
     Ok(())
 }
 

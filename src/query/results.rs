@@ -1,5 +1,6 @@
 //! What queries give: plain values that can cross threads, with positions as text.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub(crate) use super::cells::Cells;
@@ -175,6 +176,9 @@ pub(crate) struct WinningMove {
     pub wording: String,
 }
 
+/// The parts of an explanation after these come without their options and dropped moves.
+pub(crate) const PARTS_IN_FULL: usize = 8;
+
 #[derive(Debug, Clone)]
 pub(crate) struct Explanation {
     pub solution: Solution,
@@ -196,8 +200,8 @@ pub(crate) struct Explained {
     /// The first distinct options in order, for display. One with the value `win` is left out of the mex.
     pub options: Vec<(String, Grundy)>,
     pub more_options: bool,
-    /// The numbers that the options have as values, rising, if every option was looked at.
-    pub option_values: Option<Vec<u64>>,
+    /// The numbers that the options have as values, in rising runs, if they are all known.
+    pub option_values: Option<Vec<RangeInclusive<u64>>>,
     /// The first targets of moves that are dropped because they do not exist.
     pub dropped: Vec<String>,
     pub more_dropped: bool,

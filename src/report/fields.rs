@@ -1,6 +1,7 @@
 //! The named fields of each result, which JSON and CSV share.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 use serde::{Serialize, Serializer};
 
@@ -17,6 +18,8 @@ pub(super) enum Field<'a> {
     Text(&'a dyn Display),
     Datum(&'a Datum),
     List(Vec<Field<'a>>),
+    /// A list of the numbers in them.
+    Runs(&'a [RangeInclusive<u64>]),
     Object(Fields<'a>),
 }
 
@@ -114,12 +117,10 @@ fn winning_move(found: &WinningMove) -> Field<'_> {
 }
 
 fn explained(part: &Explained) -> Field<'_> {
-    let values =
-        or_null(part.option_values.as_ref(), |values| Field::List(values.iter().copied().map(number).collect()));
     Field::Object(vec![
         ("position", Field::Word(&part.position)),
         ("sg", value(&part.value)),
-        ("option_values", values),
+        ("option_values", or_null(part.option_values.as_deref(), Field::Runs)),
     ])
 }
 
@@ -153,6 +154,7 @@ impl Serialize for Field<'_> {
             Self::Word(word) => serializer.serialize_str(word),
             Self::Text(text) => serializer.collect_str(text),
             Self::List(items) => serializer.collect_seq(items),
+            Self::Runs(runs) => serializer.collect_seq(runs.iter().cloned().flatten()),
             Self::Object(fields) => serializer.collect_map(fields.iter().map(|(name, field)| (name, field))),
             Self::Datum(Datum::Int(number)) => serializer.serialize_i64(*number),
             Self::Datum(Datum::Numbers(numbers)) => serializer.collect_seq(numbers),

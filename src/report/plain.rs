@@ -83,6 +83,7 @@ fn field(out: &mut Out, value: &Field) -> io::Result<()> {
         Field::Text(text) => write!(out, "{} ", printable(&text.to_string())),
         Field::Datum(value) => datum(out, value),
         Field::List(items) => items.iter().try_for_each(|item| field(out, item)),
+        Field::Runs(runs) => runs.iter().cloned().flatten().try_for_each(|number| write!(out, "{number} ")),
         Field::Object(fields) => fields.iter().try_for_each(|(_, value)| field(out, value)),
     }
 }

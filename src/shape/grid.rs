@@ -57,29 +57,48 @@ fn read_rule(rule: &FlatRule, dimensions: usize, evaluator: &mut Evaluator) -> O
         _ => return None,
     };
     regions::read(&rule.steps, &target, dimensions, evaluator, |found| {
-        let mut grid = GridRules::default();
-        found.regions.into_iter().try_for_each(|region| add_region(region, dimensions, &mut grid))?;
-        Some(grid)
+        let (mut grid, mut partial) = (GridRules::default(), Vec::new());
+        found.regions.into_iter().try_for_each(|region| add_region(region, dimensions, &mut grid, &mut partial))?;
+        partial.iter().all(|direction| grid.directions.contains(direction)).then_some(grid)
     })
 }
 
-fn add_region(mut region: Region, dimensions: usize, grid: &mut GridRules) -> Option<()> {
-    // The one loop variable, if there is any, says how far the move goes.
-    let distance = dimensions;
-    if region.unknowns > distance + 1 {
-        return None;
+/// Leaves one loop variable, by means of equations such as `a - i == b - j`, and gives it.
+fn one_loop(region: &mut Region, dimensions: usize) -> Option<usize> {
+    if region.unknowns == dimensions {
+        region.constraints.extend([Affine::unknown(dimensions), Affine::unknown(dimensions).times(-1)?]);
+        return Some(dimensions);
     }
-    if region.unknowns == distance {
-        region.constraints.extend([Affine::unknown(distance), Affine::unknown(distance).times(-1)?]);
+    let mut loops: Vec<usize> = (dimensions..region.unknowns).collect();
+    while loops.len() > 1 {
+        let reduced: Vec<Affine> = region.constraints.iter().map(Affine::reduced).collect();
+        let cancel = |a: &Affine, b: &Affine| a.plus(1, b).and_then(|sum| sum.as_constant()) == Some(0);
+        let mut zeros = reduced.iter().filter(|zero| reduced.iter().any(|other| cancel(zero, other)));
+        let (zero, place) = zeros
+            .find_map(|zero| Some((zero, loops.iter().position(|&unknown| zero.coefficient(unknown).abs() == 1)?)))?;
+        region.eliminate(loops.remove(place), zero)?;
     }
+    loops.pop()
+}
+
+/// A region that only has some of the moves in a direction goes in `partial`, and another must have them all.
+fn add_region(
+    mut region: Region,
+    dimensions: usize,
+    grid: &mut GridRules,
+    partial: &mut Vec<Vec<usize>>,
+) -> Option<()> {
+    // The one loop variable says how far the move goes.
+    let distance = one_loop(&mut region, dimensions)?;
+    let spare = region.unknowns + 1;
     region.constraints.extend(region.results.iter().cloned());
     region.results =
         (0..dimensions).map(|axis| Affine::unknown(axis).plus(-1, &region.results[axis])).collect::<Option<_>>()?;
     // In `self[i, b]` the loop counts what is left, so the loss `a - i` takes its place.
     let distance = match region.results.iter().find(|loss| loss.unknowns().any(|unknown| unknown != distance)) {
         Some(loss) if loss.coefficient(distance).abs() == 1 => {
-            region.eliminate(distance, &loss.plus(-1, &Affine::unknown(distance + 1))?)?;
-            distance + 1
+            region.eliminate(distance, &loss.plus(-1, &Affine::unknown(spare))?)?;
+            spare
         }
         _ => distance,
     };
@@ -102,15 +121,17 @@ fn add_region(mut region: Region, dimensions: usize, grid: &mut GridRules) -> Op
         at_origin.require(constraint.coefficient(distance), constraint.constant);
         at_origin == bounds && (0..dimensions).all(|axis| constraint.coefficient(axis) >= 0)
     };
-    if bounds.low == i128::MIN || !constraints.iter().all(holds_throughout) {
+    if bounds.low == i128::MIN {
         return None;
     }
+    let is_whole = constraints.iter().all(holds_throughout);
     let step_at = |far: i128| vector(losses.iter().map(|loss| Some(loss.at(distance, far)?.constant)));
     if bounds.high == i128::MAX {
         let direction = vector(losses.iter().map(|loss| Some(loss.coefficient(distance).into())))?;
-        return (step_at(bounds.low)? == direction).then(|| grid.directions.push(direction));
+        let found = if is_whole { &mut grid.directions } else { partial };
+        return (step_at(bounds.low)? == direction).then(|| found.push(direction));
     }
-    if bounds.high - bounds.low > MOST_STEPS as i128 {
+    if !is_whole || bounds.high - bounds.low > MOST_STEPS as i128 {
         return None;
     }
     (bounds.low..=bounds.high).try_for_each(|far| step_at(far).map(|step| grid.steps.push(step)))

@@ -8,14 +8,12 @@ use super::affine::{Affine, Cases, Form, always, both, either};
 use super::overflow::Safety;
 use crate::base::operations::Comparison;
 use crate::flat::evaluate::Evaluator;
-use crate::flat::{Source, Step, Term, Var};
+use crate::flat::{Fold, Source, Step, Term, Var};
 use crate::ir::builtin::NumberFunction;
 use crate::position::Progression;
 
 /// The most bindings of constant loops, and cases of conditions, to go through.
 const MOST_WORK: usize = 4096;
-/// The most loops whose variables are unknowns.
-const MOST_LOOPS: usize = 2;
 
 /// The first unknowns are the coordinates, and the others are loop variables.
 #[derive(Clone)]
@@ -55,8 +53,16 @@ pub(super) fn read<T>(
     [false, true].into_iter().find_map(|unrolls_all| {
         let forms = (0..coordinates).map(|coordinate| (coordinate, Affine::unknown(coordinate).into())).collect();
         let safety = Safety::new(coordinates);
-        let mut reader =
-            Reader { evaluator, results, forms, safety, unrolls_all, work_left: MOST_WORK, regions: Vec::new() };
+        let mut reader = Reader {
+            evaluator,
+            results,
+            forms,
+            safety,
+            unrolls_all,
+            most_loops: coordinates.max(2),
+            work_left: MOST_WORK,
+            regions: Vec::new(),
+        };
         reader.steps(steps, coordinates, always(true))?;
         accept(Regions { regions: reader.regions, last_safe: reader.safety.last_safe() })
     })
@@ -68,6 +74,8 @@ struct Reader<'a> {
     forms: HashMap<Var, Form>,
     safety: Safety,
     unrolls_all: bool,
+    /// The most loops whose variables are unknowns.
+    most_loops: usize,
     work_left: usize,
     regions: Vec<Region>,
 }
@@ -95,7 +103,7 @@ impl Reader<'_> {
                     {
                         return self.unroll(*variable, members.members(), Some(&last), rest, unknowns, &cases);
                     }
-                    if step > 1 || self.safety.loops_before(unknowns) == MOST_LOOPS {
+                    if step > 1 || self.safety.loops_before(unknowns) == self.most_loops {
                         return None;
                     }
                     let member = Form::from(Affine::unknown(unknowns));
@@ -166,6 +174,15 @@ impl Reader<'_> {
             }
             Term::Function(function @ (NumberFunction::Min | NumberFunction::Max), pair) => {
                 Form::extreme(*function == NumberFunction::Min, self.form(&pair[0])?, self.form(&pair[1])?)
+            }
+            Term::Fold(fold @ (Fold::Min | Fold::Max), steps, item) => {
+                let [Step::For(variable, Source::Terms(terms))] = &steps[..] else { return None };
+                let mut items = terms.iter().map(|term| {
+                    self.form(term).map(|form| self.bind(*variable, form))?;
+                    self.form(item)
+                });
+                let first = items.next()??;
+                items.try_fold(first, |extreme, item| Form::extreme(*fold == Fold::Min, extreme, item?))
             }
             Term::Let(variable, value, body) => {
                 self.form(value).map(|form| self.bind(*variable, form))?;

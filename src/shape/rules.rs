@@ -41,6 +41,10 @@ impl Leaves {
         if unequal { parts.first.checked_mul(parts.first + 1).map_or(u64::MAX, |twice| twice / 2) } else { parts.first }
     }
 
+    pub(super) fn rests(self) -> Run {
+        Run::new(self.least_rest(), if self == Self::Nothing { 0 } else { Run::ENDLESS })
+    }
+
     /// Taking less would make a cycle, or give the empty heap a move.
     pub(super) fn least_amount(self) -> u64 {
         (self <= Self::One).into()
@@ -53,6 +57,14 @@ pub(crate) struct Take {
     pub leaves: Leaves,
     /// Ascending runs that neither overlap nor touch. The amount 0 needs two or more heaps left.
     pub amounts: Vec<Run>,
+}
+
+impl Take {
+    /// The rests that it leaves of a heap, from the largest down.
+    pub(crate) fn rests_of(&self, heap: u64) -> impl Iterator<Item = Run> {
+        let sizes = self.leaves.rests();
+        self.amounts.iter().map_while(move |run| run.rests_of(heap)).filter_map(move |rests| rests.within(sizes))
+    }
 }
 
 /// The moves of a game on one heap.

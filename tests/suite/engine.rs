@@ -289,7 +289,7 @@ fn hopeless_questions_are_refused() {
         ("take squares\nprint sg(main[1e18])", "guess"),
         ("game w[a, b] { take any from 1..=2 heaps equally }\nprint sg(w[1e6, 1e6])", "too large"),
         ("octal 0.77\nprint winning_moves(main[1e18])", "too many"),
-        ("octal 0.77\nprint winning_ways(main[1e18])", "too many"),
+        ("move to self[i] + self[n - 2 - i] for i in 0..n - 1\nprint winning_ways(main[1e18])", "too many"),
         ("take any\nprint moves(main[1e18])", "too many"),
         ("take 1; win if n == 2\nprint sg(main[2])", "not a number"),
     ] {

@@ -20,6 +20,7 @@ mod layers;
 mod lengths;
 mod library;
 mod limits;
+mod long_sums;
 mod loopy;
 mod misere;
 mod output;

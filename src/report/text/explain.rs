@@ -6,10 +6,8 @@ use super::columns::Columns;
 use super::page::Page;
 use super::{phrases, solve, variants, xor};
 use crate::engine::Grundy;
-use crate::query::results::{Basis, Explained, Explanation, Outcome};
+use crate::query::results::{Basis, Explained, Explanation, Outcome, PARTS_IN_FULL};
 
-/// The values of further parts are found in the same way, and only stated.
-pub(super) const PARTS_IN_FULL: usize = 8;
 /// A list that cannot be whole may as well be short.
 const OPTIONS_OF_MANY: usize = 10;
 
@@ -119,7 +117,8 @@ pub(super) fn options(lesson: &mut Lesson, part: &Explained, misere: bool) -> io
 
 fn conclusion(part: &Explained, misere: bool) -> String {
     let value = &part.value;
-    let seen = match part.option_values.as_deref() {
+    let values = part.option_values.as_ref().map(|runs| Vec::from_iter(runs.iter().cloned().flatten()));
+    let seen = match values.as_deref() {
         None => return format!("They are too many to list. Its value is {value}."),
         Some([]) => "No option has a number as its value.".into(),
         Some([only]) => format!("The only number among their values is {only}."),

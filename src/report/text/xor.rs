@@ -2,11 +2,11 @@
 
 use std::io;
 
-use super::explain::{Lesson, PARTS_IN_FULL};
+use super::explain::Lesson;
 use super::page::Page;
 use super::{phrases, solve};
 use crate::engine::Grundy;
-use crate::query::results::{Basis, Explained, Explanation};
+use crate::query::results::{Basis, Explained, Explanation, PARTS_IN_FULL};
 use crate::report::buffer::digits;
 use crate::report::terminal::{shortened, width};
 

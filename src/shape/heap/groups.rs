@@ -23,24 +23,22 @@ impl Group {
     }
 }
 
-/// The sizes that a heap can become, each as often as it is given, unless that is unknown or a move may split it.
-pub(super) fn rests_with_repeats(groups: &[Group], heap: u64) -> Option<Vec<Run>> {
+/// The rests that a heap can leave, each as often as it is given, unless that is unknown or a move may leave more than
+/// two heaps. Nothing counts as one heap of 0.
+pub(super) fn rests_with_repeats(groups: &[Group], heap: u64) -> Option<Vec<(Leaves, Run)>> {
     let mut by_source = Vec::new();
     for group in groups.iter().filter(|group| group.heaps.contains(heap)) {
-        let sizes = match group.leaving.leaves {
-            Leaves::Nothing => Run::new(0, 0),
-            Leaves::One => Run::new(1, Run::ENDLESS),
-            _ => return None,
-        };
-        let source = group.source?;
-        by_source
-            .extend(group.amounts.rests_of(heap).and_then(|rests| rests.within(sizes)).map(|rests| (source, rests)));
+        let leaves = Some(group.leaving.leaves).filter(|leaves| !matches!(leaves, Leaves::Many(_)))?;
+        let kind = (group.source?, leaves.max(Leaves::One));
+        let rests = group.amounts.rests_of(heap).and_then(|rests| rests.within(leaves.rests()));
+        by_source.extend(rests.map(|rests| (kind, rests)));
     }
     by_source.sort_unstable();
-    let of_one_source = |alike: &[(usize, Run)]| {
+    let of_one_source = |alike: &[((usize, Leaves), Run)]| {
+        let ((_, leaves), _) = alike[0];
         let mut rests = alike.iter().map(|&(_, rests)| rests).collect();
         Run::join(&mut rests);
-        rests
+        rests.into_iter().map(move |rests| (leaves, rests))
     };
     Some(by_source.chunk_by(|a, b| a.0 == b.0).flat_map(of_one_source).collect())
 }

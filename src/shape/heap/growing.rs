@@ -3,6 +3,7 @@
 //! The terms show that each member of the loop gives one amount whatever the heap, and that a heap allows whatever a
 //! smaller one does. That leaves one thing to check for each member: the smallest heap that its amount fits allows it.
 
+use super::intervals::Intervals;
 use super::rest::{Leaving, Rest};
 use super::trend::{FIXED, Trend, Trends};
 use crate::base::budget::{Budget, Stop};
@@ -20,6 +21,8 @@ const LARGEST_LEAD: u64 = 4096;
 const MOST_SKIPPED: i64 = 64;
 /// A set that is found wanting among this many heaps is not worth a kernel.
 const TRIAL: u64 = 48;
+/// After so many members it is asked whether the rest are all too large, as in `take k * k for k in 1..=n`.
+const MEMBERS_PER_LOOK: usize = 256;
 /// Beyond what any heap allows, so that every amount of a table fits it.
 const AMPLE_HEAP: i64 = 2 * LARGEST_HEAP;
 
@@ -134,6 +137,12 @@ impl Growing {
     /// The amount that a member takes from a heap, if the heap allows it.
     fn amount(&self, index: usize, heap: i64, evaluator: &mut Evaluator) -> Option<Option<i64>> {
         let Some(member) = self.member(index, heap, evaluator)? else { return Some(None) };
+        self.amount_of(member, heap, evaluator)
+    }
+
+    /// The steps before the loop have been run for this heap.
+    #[inline]
+    fn amount_of(&self, member: i64, heap: i64, evaluator: &mut Evaluator) -> Option<Option<i64>> {
         evaluator.variables[self.variable] = member;
         if evaluator.passes(&self.after)? {
             heap.checked_sub(evaluator.term(&self.rest)?).map(Some)
@@ -143,8 +152,11 @@ impl Growing {
     }
 
     /// Adds a member's amount to the runs for each way to leave the rest, unless it is a surprise.
-    fn check(&self, index: usize, runs: &mut [Vec<Run>], evaluator: &mut Evaluator) -> Option<()> {
-        let Some(amount) = self.amount(index, AMPLE_HEAP, evaluator)?.filter(|&amount| amount <= LARGEST_HEAP) else {
+    fn check(&self, index: usize, member: i64, runs: &mut [Vec<Run>], evaluator: &mut Evaluator) -> Option<()> {
+        evaluator.variables[HEAP] = AMPLE_HEAP;
+        evaluator.passes(&self.before)?.then_some(())?;
+        let amount = self.amount_of(member, AMPLE_HEAP, evaluator)?;
+        let Some(amount) = amount.filter(|&amount| amount <= LARGEST_HEAP) else {
             return Some(());
         };
         let mut is_allowed = false;
@@ -164,6 +176,16 @@ impl Growing {
         Some(())
     }
 
+    /// Whether the members from this one on surely give no move and no error, for any heap up to `furthest`.
+    fn can_wait(&self, member: i64, members: &Members, furthest: i64) -> Option<bool> {
+        let Members::Range(range) = members else { return None };
+        let mut intervals = Intervals::new([(HEAP, [0, furthest])]);
+        intervals.pass(&self.before)?;
+        intervals.set(self.variable, [member, range.last()?]);
+        intervals.pass(&self.after)?;
+        Some(intervals.of(&self.rest)?[1] < 0)
+    }
+
     /// Finds the amounts that the heaps below `end` need.
     pub(super) fn grow(&mut self, end: u64, evaluator: &mut Evaluator, budget: &Budget) -> Result<Grown, Stop> {
         let end = end.min(LARGEST_TABULATED);
@@ -171,7 +193,7 @@ impl Growing {
         let furthest = (end + self.ways.iter().map(|way| way.leaves.least_rest()).max().unwrap_or(0)) as i64;
         let mut runs = vec![Vec::new(); self.ways.len()];
         let mut index = self.checked;
-        let members = self.members(furthest, evaluator);
+        let members = self.members(AMPLE_HEAP, evaluator).and(self.members(furthest, evaluator));
         while self.limit == LARGEST_HEAP {
             runs.iter_mut().try_for_each(|runs| budget.reserve(runs, 1))?;
             let member = members
@@ -179,7 +201,14 @@ impl Growing {
                 .and_then(|members| members.as_ref().map_or(Some(None), |members| evaluator.member(members, index)));
             match member {
                 Some(None) => break,
-                Some(Some(_)) if self.check(index, &mut runs, evaluator).is_some() => index += 1,
+                Some(Some(member))
+                    if index.is_multiple_of(MEMBERS_PER_LOOK)
+                        && let Some(Some(members)) = &members
+                        && self.can_wait(member, members, furthest) == Some(true) =>
+                {
+                    break;
+                }
+                Some(Some(member)) if self.check(index, member, &mut runs, evaluator).is_some() => index += 1,
                 _ => {
                     let limit = self.first_heap_to_reach(index, furthest, evaluator);
                     // A stop looks like a failure, but must not shorten the set for good.

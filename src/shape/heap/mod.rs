@@ -14,6 +14,7 @@ mod exact;
 mod groups;
 mod growing;
 mod holes;
+mod intervals;
 mod listed;
 mod reach;
 mod reading;
@@ -183,14 +184,32 @@ impl HeapShape {
         Stage { regime: &self.regimes[self.place_of(heap)], evaluator: &mut self.evaluator }
     }
 
-    /// The sizes that a heap can become, each in as many of the runs as there are ways to get it. Holes are among them,
-    /// but 0 is there only if it counts. `None` if that is unknown, or a move may split the heap.
-    pub(crate) fn rests_with_repeats(&self, heap: u64) -> Option<Vec<Run>> {
+    /// The rests that a heap can leave as one heap or as two, each in as many of the runs as there are ways to get it.
+    /// Holes are among them, but 0 is there only if it counts. `None` if that is unknown, or a move may leave more.
+    pub(crate) fn rests_with_repeats(&self, heap: u64) -> Option<Vec<(Leaves, Run)>> {
         let is_listed = self.listed_from(heap).first().is_some_and(|option| option.heap == heap);
         if heap > self.last_heap || is_listed || !self.regime(heap).is_exact() {
             return None;
         }
         groups::rests_with_repeats(self.groups.as_ref()?, heap)
+    }
+
+    /// A lower bound on a heap's options, but for those that lead to holes.
+    pub(crate) fn least_options(&self, heap: u64) -> u64 {
+        if heap > self.last_heap {
+            return 0;
+        }
+        let takes = self.regime(heap).rules.takes.iter();
+        let options = takes.flat_map(|take| {
+            take.rests_of(heap).map(|rests| match take.leaves {
+                Leaves::Nothing | Leaves::One => rests.len(),
+                Leaves::Two | Leaves::TwoUnequal => {
+                    rests.len().saturating_mul(rests.first.midpoint(rests.last).saturating_sub(1) / 2)
+                }
+                Leaves::Many(_) => 0,
+            })
+        });
+        options.fold(0, u64::saturating_add)
     }
 
     pub(crate) fn regime(&self, heap: u64) -> &Regime {

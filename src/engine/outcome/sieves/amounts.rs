@@ -5,7 +5,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::sumset::{BLOCK, Bits, Sumset};
+use super::numbers::{BLOCK, Numbers, ones};
+use super::sumset::Sumset;
 use crate::base::budget::{Budget, Stop};
 use crate::engine::thresholds::LONGEST_SIEVED_RUN;
 use crate::shape::{HeapShape, Holes, Leaves, Run};
@@ -14,10 +15,8 @@ const TILE_WORDS: usize = 16;
 const TILE: usize = 64 * TILE_WORDS;
 /// Heaps and amounts are listed in 32 bits.
 const MOST_HEAPS: u64 = (1 << 32) - 2 * BLOCK as u64;
-/// The lost heaps are listed while no more than one heap in so many is lost.
-const SPARSE_SHARE: usize = 32;
-/// The most shifts between two looks at the budget.
-const SHIFTS_AT_ONCE: usize = 1 << 14;
+/// The lost heaps of one parity are listed while no more than one heap in so many is among them.
+const SPARSE_SHARE: usize = 64;
 /// Rising requests extend the sieve by at least this share of it.
 const OVERSHOOT: usize = 8;
 
@@ -30,12 +29,12 @@ pub(super) struct AmountSieve {
     rules_end: usize,
     /// The first heap that the shape is known not to describe.
     shape_end: usize,
-    /// Those that leave a heap, rising.
-    amounts: Vec<u32>,
-    amount_bits: Bits,
+    /// Those that leave a heap.
+    amounts: Numbers,
+    /// Those of them that fit in a tile, rising.
+    small_amounts: Vec<u32>,
     /// Without the empty heap, to which other amounts lead.
-    lost_bits: Bits,
-    lost: Option<Vec<u32>>,
+    lost: Numbers,
     sumset: Sumset,
 }
 
@@ -53,10 +52,9 @@ impl AmountSieve {
             len: 0,
             rules_end: 0,
             shape_end: MOST_HEAPS.min(shape.last_heap() + 1) as usize,
-            amounts: Vec::new(),
-            amount_bits: Bits::default(),
-            lost_bits: Bits::default(),
-            lost: Some(Vec::new()),
+            amounts: Numbers::new(),
+            small_amounts: Vec::new(),
+            lost: Numbers::new(),
             sumset: Sumset::default(),
         })
     }
@@ -77,7 +75,7 @@ impl AmountSieve {
     /// For a heap that it covers. A hole is not lost.
     #[inline]
     pub(super) fn is_lost(&self, heap: usize) -> bool {
-        if heap == 0 { !self.misere && self.holes().get(0).is_none() } else { self.lost_bits.contains(heap) }
+        if heap == 0 { !self.misere && self.holes().get(0).is_none() } else { self.lost.contains(heap) }
     }
 
     /// Of heaps that it covers, in order.
@@ -90,15 +88,14 @@ impl AmountSieve {
             visit(0)?;
         }
         for index in heaps.start() / 64..=heaps.end() / 64 {
-            let lost = ones(self.lost_bits.word(index)).map(|bit| 64 * index + bit);
+            let lost = ones(self.lost.word(index)).map(|bit| 64 * index + bit);
             lost.filter(|heap| heaps.contains(heap)).try_for_each(&mut visit)?;
         }
         Ok(())
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let listed = self.amounts.capacity() + self.lost.as_ref().map_or(0, Vec::capacity);
-        self.amount_bits.bytes() + self.lost_bits.bytes() + listed * size_of::<u32>()
+        self.amounts.bytes() + self.lost.bytes()
     }
 
     /// Roughly the steps that it takes to get to a heap, with the amounts known so far. `None` if it never will.
@@ -131,11 +128,10 @@ impl AmountSieve {
         }
         let runs = self.shape.last_regime().rules.amounts(Leaves::One);
         for amounts in clipped(runs, self.rules_end..end) {
-            self.amount_bits.make_room_below(amounts.end, budget)?;
-            budget.reserve(&mut self.amounts, amounts.len())?;
+            self.amounts.make_room_below(amounts.end, budget)?;
             for amount in amounts {
-                self.amounts.push(amount as u32);
-                self.amount_bits.insert(amount);
+                self.amounts.add_word(amount / 64, 1 << (amount % 64), budget)?;
+                self.small_amounts.extend((amount < TILE).then_some(amount as u32));
             }
         }
         self.rules_end = end;
@@ -144,7 +140,7 @@ impl AmountSieve {
 
     fn sieve_block(&mut self, end: usize, budget: &Budget) -> Result<(), Stop> {
         let start = self.len;
-        self.lost_bits.make_room_below(end, budget)?;
+        self.lost.make_room_below(end, budget)?;
         let won = &mut [0; BLOCK / 64][..(end - start) / 64];
         self.mark_exceptions(won, start);
         self.mark_sums(won, start, 0, &mut |steps| budget.spend(steps))?;
@@ -157,9 +153,7 @@ impl AmountSieve {
             })?;
             steps += self.sieve_tile(tile, budget)?;
         }
-        if self.lost.as_ref().is_some_and(|lost| lost.len() > BLOCK + end / SPARSE_SHARE) {
-            self.lost = None;
-        }
+        self.lost.drop_lists_longer_than(BLOCK + end / SPARSE_SHARE);
         budget.spend(steps)
     }
 
@@ -172,7 +166,7 @@ impl AmountSieve {
             mark(0);
         }
         if self.misere {
-            let last_stuck = self.amounts.first().map_or(usize::MAX, |&least| least as usize);
+            let last_stuck = self.amounts.least_listed().unwrap_or(usize::MAX);
             let can_be_taken = |heap: usize| clipped(taken_whole, heap..heap + 1).next().is_some();
             heaps.take_while(|&heap| heap <= last_stuck).filter(|&heap| !can_be_taken(heap)).for_each(mark);
         } else {
@@ -180,7 +174,7 @@ impl AmountSieve {
         }
     }
 
-    /// Marks what leads to the lost heaps from `first_source` on, going through the shorter of the two lists.
+    /// Marks what leads to the lost heaps from `first_source` on.
     fn mark_sums(
         &mut self,
         won: &mut [u64],
@@ -188,36 +182,24 @@ impl AmountSieve {
         first_source: usize,
         spend: &mut dyn FnMut(u64) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        let below = |list: &[u32], end: usize| list.partition_point(|&number| (number as usize) < end);
-        let amounts = &self.amounts[..below(&self.amounts, start + 64 * won.len() - first_source)];
-        let Some(&largest) = amounts.last().filter(|_| first_source < start) else { return Ok(()) };
-        let first_source = first_source.max(start.saturating_sub(largest as usize));
-        let (bits, shifts) = match self.lost.as_ref().map(|lost| &lost[below(lost, first_source)..]) {
-            Some(lost) if lost.len() < amounts.len() => (&self.amount_bits, lost),
-            _ => (&self.lost_bits, amounts),
-        };
-        shifts.chunks(SHIFTS_AT_ONCE).try_for_each(|shifts| {
-            self.sumset.mark(won, start, bits, shifts);
-            spend(Sumset::steps(won.len(), shifts.len()))
-        })
+        let amounts = self.amounts.within(0..start + 64 * won.len() - first_source);
+        let Some(largest) = amounts.largest().filter(|_| first_source < start) else { return Ok(()) };
+        let lost = self.lost.within(first_source.max(start.saturating_sub(largest))..start);
+        self.sumset.mark(won, start, [lost, amounts], spend)
     }
 
     /// Adds the next tile, in which all that leads to earlier heaps is marked. Gives the steps that this took.
     fn sieve_tile(&mut self, marked: &[u64; TILE_WORDS], budget: &Budget) -> Result<u64, Stop> {
-        let small = &self.amounts[..self.amounts.partition_point(|&amount| (amount as usize) < TILE)];
+        let small = &self.small_amounts;
         let small_words = small.last().map_or(0, |&largest| largest as usize / 64 + 1);
-        let within_word = if small.is_empty() { 0 } else { self.amount_bits.word(0) };
+        let within_word = if small.is_empty() { 0 } else { self.amounts.word(0) };
         let mut won = [0; 2 * TILE_WORDS + 1];
         won[..TILE_WORDS].copy_from_slice(marked);
         let mut work = 8 * TILE_WORDS;
         for index in 0..TILE_WORDS {
             let lost = lost_in_word(won[index], within_word);
-            self.lost_bits.set_word(self.len / 64, lost);
+            self.lost.add_word(self.len / 64, lost, budget)?;
             let count = lost.count_ones() as usize;
-            if let Some(list) = &mut self.lost {
-                budget.reserve(list, count)?;
-                list.extend(ones(lost).map(|bit| (self.len + bit) as u32));
-            }
             let mut mark = |word: usize, bits: u64, shift: usize| {
                 let shifted = u128::from(bits) << (shift % 64);
                 won[index + word] |= shifted as u64;
@@ -227,7 +209,7 @@ impl AmountSieve {
             if small.len() <= count * words {
                 small.iter().for_each(|&amount| mark(amount as usize / 64, lost, amount as usize));
             } else {
-                ones(lost).for_each(|bit| (0..words).for_each(|word| mark(word, self.amount_bits.word(word), bit)));
+                ones(lost).for_each(|bit| (0..words).for_each(|word| mark(word, self.amounts.word(word), bit)));
             }
             work += count + small.len().min(count * words);
             self.len += 64;
@@ -248,15 +230,6 @@ fn lost_in_word(won: u64, amounts: u64) -> u64 {
         open &= !((amounts | 1) << open.trailing_zeros());
     }
     lost
-}
-
-#[inline]
-fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        bit
-    })
 }
 
 /// The parts of ascending runs that lie in a range, which is not empty.

@@ -5,7 +5,9 @@
 
 mod amounts;
 mod flags;
+mod join;
 mod lines;
+mod numbers;
 mod records;
 mod sieve;
 mod sumset;
@@ -135,11 +137,8 @@ impl<'a> Sieves<'a> {
     #[cold]
     fn read(&mut self, game: &Rc<Instance>, misere: bool, work: u64) -> Result<(), Stop> {
         let context = self.values.finder.context;
-        let is_ordinary = game.game.is_some() && !game.loopy && !game.is_family && !(misere && game.may_win);
-        if context.config.plain
-            || !is_ordinary
-            || !game.layout.is_numeric()
-            || self.values.finder.known.has_formula(game)
+        let is_special = game.game.is_none() || game.loopy || game.is_family || misere && game.may_win;
+        if context.config.plain || is_special || !game.layout.is_numeric() || self.values.finder.known.has_formula(game)
         {
             self.records.set(game, misere, None);
         } else if let Some(analysis) = context.shapes.read(game, work, &context.budget)? {

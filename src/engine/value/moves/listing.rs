@@ -4,18 +4,20 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow::Continue;
 
 use super::allowance::Allowance;
+use super::results::after_moves;
 use crate::base::budget::Budget;
 use crate::base::problem::Fallible;
+use crate::engine::common::Move;
 use crate::position::{Keep, Position, Rules};
 
 /// The whole positions that are one move away.
-pub(crate) fn all_moves(position: &Position, rules: &mut dyn Rules, budget: &Budget) -> Fallible<BTreeSet<Position>> {
+pub(crate) fn all_moves(position: &Position, rules: &mut dyn Rules, budget: &Budget) -> Fallible<Vec<Position>> {
     rules.require_exists(position)?;
     let position = position.sorted()?;
-    let mut sums = BTreeSet::new();
     if rules.is_won_at_once(&position)? {
-        return Ok(sums);
+        return Ok(Vec::new());
     }
+    let mut moves = Vec::new();
     for (term, (part, _)) in position.terms().enumerate() {
         // Counting is much quicker than keeping, so a hopeless list is refused before it is begun.
         let mut allowance = Allowance::for_all_of(part, budget);
@@ -23,11 +25,14 @@ pub(crate) fn all_moves(position: &Position, rules: &mut dyn Rules, budget: &Bud
             allowance.list(part, Keep::Legal, rules, budget, &mut |_| Ok(()))?;
             allowance.require_left(part)?;
         }
+        let mut options = BTreeSet::new();
         let _ = rules.options(part, Keep::Legal, &mut |option| {
-            sums.insert(position.with_move(term, option)?);
-            budget.spend(16 * position.len() as u64)?;
+            options.insert(option.sorted()?);
+            budget.spend(16)?;
             Ok(Continue(()))
         })?;
+        budget.reserve(&mut moves, options.len())?;
+        moves.extend(options.into_iter().map(|to| Move { term, to }));
     }
-    Ok(sums)
+    after_moves(&position, moves, budget)
 }

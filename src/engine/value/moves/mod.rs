@@ -4,8 +4,7 @@ mod allowance;
 mod audit;
 mod listing;
 mod options;
-
-use std::collections::BTreeSet;
+mod results;
 
 use hashbrown::HashSet;
 
@@ -13,12 +12,14 @@ use super::sums::Values;
 use crate::base::numbers::Undefined;
 use crate::base::problem::Fallible;
 use crate::engine::common::{Grundy, Move, Moves, Winner};
-use crate::engine::thresholds::LAST_LOOK_STEPS;
+use crate::engine::thresholds::{LAST_LOOK_STEPS, MOVE_LIST_STEPS, STEPS_PER_LISTED_OPTION};
 use crate::position::{Keep, Part, Position, Provenance, Traced};
+use crate::shape::{Run, Shape};
 pub(crate) use allowance::Allowance;
 use allowance::too_many_moves;
 pub(crate) use listing::all_moves;
 use options::{OptionFinder, Wanted};
+use results::after_moves;
 
 /// While no move has been found, so many of the parts that are sure to have one get a fresh allowance.
 const FRESH_STARTS: u32 = 4;
@@ -57,16 +58,12 @@ impl<'a> MoveFinder<'a> {
     }
 
     /// The whole positions that the winning moves lead to.
-    pub(crate) fn all(mut self, position: &Position) -> Fallible<Traced<BTreeSet<Position>>> {
+    pub(crate) fn all(mut self, position: &Position) -> Fallible<Traced<Vec<Position>>> {
         let found = self.find(position, None)?;
         if found.more {
             return Err(too_many_moves(position));
         }
-        let mut sums = BTreeSet::new();
-        for found in found.moves {
-            self.options.values.finder.context.budget.spend(16 * position.len() as u64)?;
-            sums.insert(position.with_move(found.term, &found.to)?);
-        }
+        let sums = after_moves(position, found.moves, &self.options.values.finder.context.budget)?;
         Ok(self.options.provenance.of(sums))
     }
 
@@ -85,14 +82,38 @@ impl<'a> MoveFinder<'a> {
     }
 
     /// Whether the part's value did not come from its options, and they are too many to list.
-    pub(crate) fn finds_huge(mut self, part: Part) -> bool {
+    pub(crate) fn finds_huge(mut self, part: Part) -> Fallible<bool> {
         if !self.options.needs_no_options(part) {
-            return false;
+            return Ok(false);
+        }
+        if self.is_huge_by_shape(part)? {
+            return Ok(true);
         }
         let finder = self.options.values.finder;
         let mut allowance = Allowance::FRESH;
-        allowance.list(part, Keep::Legal, finder.rules, &finder.context.budget, &mut |_| Ok(())).is_ok()
-            && allowance.is_spent()
+        let listed = allowance.list(part, Keep::Legal, finder.rules, &finder.context.budget, &mut |_| Ok(()));
+        Ok(listed.is_ok() && allowance.is_spent())
+    }
+
+    /// The values of a part's options in ascending runs, if they are not too many and its game's shape gives them.
+    pub(crate) fn values_reached(mut self, part: Part) -> Fallible<Option<Vec<Run>>> {
+        if self.is_huge_by_shape(part)? { Ok(None) } else { Ok(self.options.reached_by_shape(part)?) }
+    }
+
+    fn is_huge_by_shape(&mut self, part: Part) -> Fallible<bool> {
+        let context = self.options.values.finder.context;
+        let is_ordinary = !part.instance.is_family && !part.instance.may_win && !part.instance.has_where;
+        let options = match *part.at {
+            [heap] if part.is_star() => heap as u64,
+            [heap] if is_ordinary && part.instance.layout.is_numeric() && !context.config.plain => {
+                match context.shapes.read(part.instance, 0, &context.budget)?.as_ref().map(|read| &read.shape) {
+                    Some(Shape::Heap(shape)) => shape.least_options(heap as u64),
+                    _ => 0,
+                }
+            }
+            _ => 0,
+        };
+        Ok(options >= MOVE_LIST_STEPS / STEPS_PER_LISTED_OPTION)
     }
 
     /// With no limit, only a vast part's options are cut short.

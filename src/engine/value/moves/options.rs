@@ -11,6 +11,7 @@ use crate::engine::value::known::Found;
 use crate::engine::value::sums::Values;
 use crate::engine::value::tables::heap::{OptionAids, sum_of_heaps};
 use crate::position::{Keep, Part, Position, Provenance};
+use crate::shape::Run;
 
 /// A part, its value, and the value that it should move to.
 #[derive(Clone, Copy)]
@@ -79,6 +80,22 @@ impl<'a> OptionFinder<'a> {
     pub(super) fn needs_no_options(&mut self, part: Part) -> bool {
         let record = self.values.finder.known.record(part.instance);
         record.table.borrow().has_by_shape(part.at) || record.value_formula.is_some() && !part.instance.loopy
+    }
+
+    /// The values of all the options, in ascending runs. `None` where only the rules can tell.
+    pub(super) fn reached_by_shape(&mut self, part: Part) -> Result<Option<Vec<Run>>, Stop> {
+        let budget = &self.values.finder.context.budget;
+        let record = self.values.finder.known.record(part.instance);
+        let mut table = record.table.borrow_mut();
+        let has_number = table.get(part.at).is_some_and(|cell| cell.value.number().is_some());
+        if record.value_formula.is_some() || !table.has_by_shape(part.at) || !has_number {
+            return Ok(None);
+        }
+        let heap = part.at[0] as u64;
+        match table.closed_form() {
+            Some(form) => Ok(Some(form.reached(heap))),
+            None => table.heap_values().map_or(Ok(None), |values| values.reached(heap, budget)),
+        }
     }
 
     /// `None` where only the rules can tell.

@@ -65,6 +65,8 @@ pub(crate) enum Effort {
 
 pub(crate) struct Tabulation {
     game: Rc<Instance>,
+    /// For the progress. With a board among its arguments, writing it may take longer than a fill.
+    name: Option<String>,
     method: Method,
     /// For each [`Client`].
     credits: [Credit; 2],
@@ -76,7 +78,14 @@ pub(crate) struct Tabulation {
 impl Tabulation {
     pub(crate) fn new(game: &Rc<Instance>) -> Self {
         let method = Method::before_reading(game);
-        Self { game: game.clone(), method, credits: Default::default(), saving: Saving::default(), room: u128::MAX }
+        Self {
+            game: game.clone(),
+            name: None,
+            method,
+            credits: Default::default(),
+            saving: Saving::default(),
+            room: u128::MAX,
+        }
     }
 
     /// The coordinates may be negative.
@@ -206,12 +215,16 @@ impl Tabulation {
     ) -> Result<bool, Stop> {
         let context = filling.context;
         let budget = &context.budget;
-        let Self { game, method, saving, .. } = self;
+        let Self { game, name, method, saving, .. } = self;
         let table = method.table_mut().expect("only a table has a plan");
         let shows_progress = client == Client::Question && plan.cells >= NOTABLE_CELLS;
         if shows_progress {
             let unit = if game.dimensions == 1 { "heaps" } else { "cells" };
-            budget.begin(game.to_string(), unit, volume(&plan.corner).try_into().ok());
+            budget.begin(
+                name.get_or_insert_with(|| game.to_string()).clone(),
+                unit,
+                volume(&plan.corner).try_into().ok(),
+            );
             budget.advance_to(if table.is_resumable() { table.cells_done() } else { 0 });
         }
         let start = budget.steps();

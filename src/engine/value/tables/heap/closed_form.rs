@@ -4,8 +4,9 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::lookup::{Lookup, Visit};
-use super::options::{Heapful, Scan, count_ways};
+use super::options::{Heapful, Scan};
 use super::repeats::Period;
+use super::ways::count_ways;
 use crate::base::budget::{Budget, Stop};
 use crate::engine::common::Least;
 use crate::position::Cell;
@@ -59,7 +60,19 @@ impl ClosedForm {
     /// How many moves lead to this value, counting each time that a rule gives one. `None` if only the rules can tell.
     pub(crate) fn ways(&self, heap: u64, value: u64, budget: &Budget) -> Result<Option<u64>, Stop> {
         let Some(shape) = self.shape() else { return Ok(Some((value < heap).into())) };
-        shape.rests_with_repeats(heap).map(|rests| count_ways(self, &rests, value, budget)).transpose()
+        shape.rests_with_repeats(heap).map_or(Ok(None), |rests| count_ways(self, &rests, value, budget))
+    }
+
+    /// The values of a heap's options, in ascending runs.
+    pub(crate) fn reached(&self, heap: u64) -> Vec<Run> {
+        let Some(rests) = self.amounts.rests_of(heap) else { return Vec::new() };
+        let cycle = self.cycle().unwrap_or(u64::MAX);
+        let (first, last) = (rests.first % cycle, rests.last % cycle);
+        let pieces = if first <= last { vec![(first, last)] } else { vec![(0, last), (first, cycle - 1)] };
+        let least = self.amounts.first;
+        let mut values = pieces.into_iter().map(|(first, last)| Run::new(first / least, last / least)).collect();
+        Run::join(&mut values);
+        values
     }
 
     /// Offers the options that have this value, of a heap that the form gives.

@@ -22,9 +22,19 @@ pub(super) trait Lookup {
     /// Visits, in ascending runs, those of some options of one heap that have a value.
     fn each_worth(&self, heaps: Run, value: u64, budget: &Budget, visit: Visit) -> Result<(), Stop>;
 
+    #[inline]
+    fn of_pair(&self, a: u64, b: u64) -> Option<u64> {
+        Some(self.value(a)? ^ self.value(b)?)
+    }
+
+    /// A period with no saltus, where a search should use one.
+    fn cycle(&self) -> Option<Period> {
+        None
+    }
+
     /// After this many heaps in a row without a find, a period rules out any more.
     fn patience(&self) -> u64 {
-        u64::MAX
+        self.cycle().map_or(u64::MAX, |cycle| cycle.preperiod + cycle.period + 1)
     }
 
     /// False only if no heap below this one has the value.
@@ -157,8 +167,8 @@ impl Lookup for Indexed<'_> {
         Ok(())
     }
 
-    fn patience(&self) -> u64 {
-        self.values.cycle().map_or(u64::MAX, |cycle| cycle.preperiod + cycle.period + 1)
+    fn cycle(&self) -> Option<Period> {
+        self.values.cycle()
     }
 
     fn may_occur_below(&self, heap: u64, value: u64) -> bool {

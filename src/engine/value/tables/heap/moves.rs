@@ -1,8 +1,12 @@
 //! The moves of a heap whose value a table or a proof has given.
 
+use std::ops::Range;
+
 use super::lookup::{Indexed, Lookup, ValueIndex};
-use super::options::{Heapful, Scan, count_ways};
+use super::options::{Heapful, Scan};
+use super::reached::Reached;
 use super::values::HeapValues;
+use super::ways::count_ways;
 use crate::base::budget::{Budget, Stop};
 use crate::engine::common::Least;
 use crate::engine::value::tables::kernels::SplitGuide;
@@ -62,15 +66,7 @@ impl HeapValues {
         found: &mut Least<Heapful>,
         budget: &Budget,
     ) -> Result<bool, Stop> {
-        // A saved table may go further than the shape does.
-        if self.read_rules(self.len(), budget)? <= heap && heap < self.len() {
-            return Ok(false);
-        }
-        let mut stage = self.shape.stage(heap);
-        let mut windows = vec![0..0; stage.regime.rules.windows];
-        if heap > 0 && !stage.windows(heap as usize, &mut windows) {
-            return Ok(false);
-        }
+        let Some(windows) = self.windows_of(heap, budget)? else { return Ok(false) };
         let start = budget.steps();
         let lookup = Indexed { values: self.tabulated(), index: &aids.index };
         if !lookup.may_be_xor_below(heap, target) {
@@ -97,6 +93,32 @@ impl HeapValues {
     /// only the rules can tell.
     pub(crate) fn ways(&self, heap: u64, target: u64, budget: &Budget) -> Result<Option<u64>, Stop> {
         let lookup = Indexed { values: self.tabulated(), index: &ValueIndex::default() };
-        self.shape.rests_with_repeats(heap).map(|rests| count_ways(&lookup, &rests, target, budget)).transpose()
+        self.shape.rests_with_repeats(heap).map_or(Ok(None), |rests| count_ways(&lookup, &rests, target, budget))
+    }
+
+    /// The values of a known heap's options, in ascending runs. `None` if only the rules can tell.
+    pub(crate) fn reached(&mut self, heap: u64, budget: &Budget) -> Result<Option<Vec<Run>>, Stop> {
+        let Some(windows) = self.windows_of(heap, budget)? else { return Ok(None) };
+        let lookup = Indexed { values: self.tabulated(), index: &ValueIndex::default() };
+        let regime = self.shape.regime(heap);
+        let mut reached = Reached::new(&lookup, budget);
+        for (heaps, empty_heaps) in windows.iter().zip(regime.empty_heaps_of_windows()) {
+            reached.window(heaps.start as u64..heaps.end as u64, empty_heaps)?;
+        }
+        let listed = self.shape.listed_from(heap).iter().take_while(|option| option.heap == heap);
+        listed.for_each(|option| reached.sum(&option.parts));
+        reached.takes(heap, regime)?;
+        Ok(reached.into_runs())
+    }
+
+    /// The range of target heaps of each window, if the shape describes the heap.
+    fn windows_of(&mut self, heap: u64, budget: &Budget) -> Result<Option<Vec<Range<usize>>>, Stop> {
+        // A saved table may go further than the shape does.
+        if self.read_rules(self.len(), budget)? <= heap && heap < self.len() {
+            return Ok(None);
+        }
+        let mut stage = self.shape.stage(heap);
+        let mut windows = vec![0..0; stage.regime.rules.windows];
+        Ok((heap == 0 || stage.windows(heap as usize, &mut windows)).then_some(windows))
     }
 }

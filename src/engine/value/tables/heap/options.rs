@@ -28,21 +28,6 @@ pub(crate) fn sum_of_heaps(game: &Rc<Instance>, heaps: &[u64]) -> Fallible<Posit
     sum.sorted()
 }
 
-/// How many moves lead to a value. `rests` has each size that the heap can become once for each way.
-pub(super) fn count_ways(values: &impl Lookup, rests: &[Run], target: u64, budget: &Budget) -> Result<u64, Stop> {
-    let mut ways: u64 = 0;
-    for rests in rests {
-        ways = ways.saturating_add((rests.first == 0 && target == 0).into());
-        if let Some(heaps) = rests.within(Run::new(1, Run::ENDLESS)) {
-            values.each_worth(heaps, target, budget, &mut |run| {
-                ways = ways.saturating_add(run.len());
-                Ok(Continue(()))
-            })?;
-        }
-    }
-    Ok(ways)
-}
-
 /// The search for the options that have one value.
 pub(super) struct Scan<'a, L> {
     pub values: &'a L,

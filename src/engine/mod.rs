@@ -22,7 +22,7 @@ pub use common::{Grundy, StoredTable, TableStore, Winner};
 use loopy::Loopy;
 use misere::{Misere, MisereRecords};
 pub(crate) use outcome::Sieve;
-use outcome::{LengthRecords, Lengths, Outcomes, SieveRecords, Sieves};
+use outcome::{LengthRecords, Lengths, OutcomeRecords, Outcomes, SieveRecords, Sieves};
 pub use value::Period;
 pub(crate) use value::{Asked, Claimed, Oracle, PeriodSearch, Request};
 use value::{Finder, Known, MoveFinder, PeriodQuestion, Values};
@@ -36,6 +36,8 @@ pub(crate) struct Engine {
     sieves: SieveRecords,
     lengths: LengthRecords,
     misere: MisereRecords,
+    outcomes: OutcomeRecords,
+    misere_outcomes: OutcomeRecords,
     /// For what must ignore the assumptions, if there are any.
     exact: Option<Box<Engine>>,
 }
@@ -50,6 +52,8 @@ impl Engine {
             sieves: SieveRecords::default(),
             lengths: LengthRecords::default(),
             misere: MisereRecords::default(),
+            outcomes: OutcomeRecords::default(),
+            misere_outcomes: OutcomeRecords::default(),
             exact: None,
         }
     }
@@ -81,7 +85,8 @@ impl Engine {
 
     /// Who wins in normal play.
     pub(crate) fn outcomes(&mut self) -> Outcomes<'_> {
-        Outcomes { values: self.values() }
+        let finder = Finder::new(&self.context, &mut self.interp, &mut self.known);
+        Outcomes { values: Values { finder, loopy: &mut self.loopy }, records: &mut self.outcomes }
     }
 
     /// Who wins a whole box of positions.
@@ -97,6 +102,12 @@ impl Engine {
 
     pub(crate) fn misere(&mut self) -> Misere<'_> {
         Misere { context: &self.context, rules: &mut self.interp, records: &mut self.misere }
+    }
+
+    /// Whether the player to move wins in misère play.
+    pub(crate) fn misere_wins(&mut self, position: &Position) -> Fallible<bool> {
+        let mut misere = Misere { context: &self.context, rules: &mut self.interp, records: &mut self.misere };
+        misere.wins(position, &mut self.misere_outcomes)
     }
 
     /// Looks at a game's heaps up to `last`, and at no more than a proof needs.
@@ -128,6 +139,8 @@ impl Engine {
     pub(crate) fn release_unused(&mut self) {
         self.known.release_unused(&self.context);
         self.sieves.release_unused(&self.context.budget);
+        self.outcomes.release_unused();
+        self.misere_outcomes.release_unused();
         self.exact.iter_mut().for_each(|exact| exact.release_unused());
     }
 

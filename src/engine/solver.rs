@@ -72,12 +72,12 @@ fn work_out(engine: &mut Engine, question: Question, position: &Position) -> Fal
         Question::Suspense => computed(length(engine.without_assumptions(), position, Length::Suspense)?),
         Question::MisereSg => computed(Value::Int(engine.misere().value(position)? as i64)),
         Question::MisereWins => {
-            let by_value = |engine: &mut Engine| Ok(Provenance::Computed.of(engine.misere().value(position)? != 0));
-            race(engine, Engine::sieves, position, true, by_value)?.map(Value::Bool)
+            let by_search = |engine: &mut Engine| Ok(Provenance::Computed.of(engine.misere_wins(position)?));
+            race(engine, Engine::sieves, position, true, by_search)?.map(Value::Bool)
         }
         Question::Genus => computed(Value::Text(engine.misere().genus(position)?.as_str().into())),
         Question::Moves => computed(as_list(all_moves(position, &mut engine.interp, &engine.context.budget)?)),
-        Question::WinningMoves => engine.moves().all(position)?.map(as_list),
+        Question::WinningMoves => engine.outcomes().all_winning_moves(position)?.map(as_list),
         Question::WinningWays => engine.moves().ways(position)?.map(Value::Int),
     })
 }

@@ -65,6 +65,24 @@ pub(crate) const MANY_OPTIONS: u64 = 1 << 22;
 /// A refusal suggests more memory only where so many bytes would do.
 pub(crate) const LARGEST_MACHINE: u128 = 1 << 40;
 
+// Who wins, without values.
+
+/// What such a search pays for a position and for an option, beyond the steps of the rules.
+pub(crate) const STEPS_PER_OUTCOME: u64 = 12;
+pub(crate) const STEPS_PER_OUTCOME_OPTION: u64 = 1;
+/// A table that takes more steps than this is stopped once, until the search has done its head start on the game.
+pub(crate) const QUICK_TABLE_STEPS: u64 = 1 << 20;
+pub(crate) const OUTCOME_HEAD_START: u64 = 1 << 18;
+/// The first listing of a position stops at so many options. Each later one goes four times as far.
+pub(crate) const FIRST_LISTED_OPTIONS: u64 = 1 << 12;
+/// Where values are out of reach, the search still gets so many steps, or so many options of one position.
+pub(crate) const FIRST_OUTCOME_JUDGEMENT_STEPS: u64 = 1 << 24;
+pub(crate) const HOPELESS_LISTED_OPTIONS: u64 = 1 << 18;
+/// A cycle in a game that is not loopy is reported after so much work on a graph that keeps growing.
+pub(crate) const CYCLE_PATIENCE_STEPS: u64 = 1 << 24;
+/// A graph that may be endless is first reviewed at so many nodes, and again whenever they have grown fourfold.
+pub(crate) const FIRST_GROWTH_REVIEW: usize = 128;
+
 // Lists of winning moves, for parts whose values did not come from their options.
 
 /// What one list may spend, where a step reads one cell of a table.
@@ -80,5 +98,7 @@ pub(crate) const STEPS_PER_LISTED_OPTION: u64 = 256;
 
 /// Idle tables are dropped once they hold this much, or an eighth of the memory limit.
 pub(crate) const IDLE_BYTES: u64 = 32 << 20;
+/// Who wins more parts than this is dropped when the questions turn to another game.
+pub(crate) const MANY_OUTCOMES: usize = 1 << 16;
 /// What is known of more parts than this, in misère or loopy play, is dropped when the questions turn to another game.
 pub(crate) const MANY_PARTS: usize = 1 << 20;

@@ -6,7 +6,7 @@ use super::Worker;
 use super::faults::QueryFault;
 use super::results::{Axis, Members};
 use crate::base::problem::{Fallible, Fault};
-use crate::engine::{Asked, Grundy, Request, Winner};
+use crate::engine::{Asked, Engine, Grundy, Request, Winner};
 use crate::interp::Interp;
 use crate::ir::{ExprKind, Slot, Tabulated, kinds};
 use crate::position::{Instance, Part, Position, Progression, Value};
@@ -26,6 +26,12 @@ pub(crate) enum Stretch<'a> {
     Numbers(&'a [u32]),
     /// `None` is a blank.
     One(Option<Grundy>),
+}
+
+/// Consecutive cells of one game: those that a table holds, or one that it does not.
+enum Met<'a> {
+    Numbers(&'a [u32]),
+    Single(&'a mut Engine, &'a mut Interp, &'a Position),
 }
 
 /// A table whose cells are single positions of one game with whole-number coordinates.
@@ -126,18 +132,15 @@ impl<'a> Axes<'a> {
         if self.cell_count() == 0 {
             return Ok(());
         }
-        let may_be_assumed = match self.one_game(worker.interp)? {
-            Some(table) => engine.borrow_mut().outcomes().has_formula(&table.game),
-            None => true,
-        };
-        if !may_be_assumed {
+        self.require_room(worker.interp)?;
+        let table = self.one_game(worker.interp)?;
+        if let Some(table) = table.filter(|table| !engine.borrow_mut().outcomes().has_formula(&table.game)) {
             let winner = |number: u32| if number == 0 { Winner::Second } else { Winner::First };
-            return self.sweep(worker, &mut |stretch| match stretch {
-                Stretch::Numbers(numbers) => numbers.iter().try_for_each(|&number| visit(Some(winner(number)))),
-                Stretch::One(cell) => visit(cell.map(|value| value.winner())),
+            return table.sweep(worker, self.cell_count(), &mut |met| match met {
+                Met::Numbers(numbers) => numbers.iter().try_for_each(|&number| visit(Some(winner(number)))),
+                Met::Single(engine, interp, position) => visit(interp.rely_on(engine.outcomes().winner(position)?)),
             });
         }
-        self.require_room(worker.interp)?;
         self.each_position(worker.interp, &mut |interp, _, position| {
             let winner = engine.borrow_mut().outcomes().winner(position)?;
             visit(interp.rely_on(winner))
@@ -151,7 +154,12 @@ impl<'a> Axes<'a> {
             return Ok(());
         }
         if let Some(table) = self.one_game(worker.interp)? {
-            return table.sweep(worker, self.cell_count(), visit);
+            return table.sweep(worker, self.cell_count(), &mut |met| match met {
+                Met::Numbers(numbers) => visit(Stretch::Numbers(numbers)),
+                Met::Single(engine, interp, position) => {
+                    visit(Stretch::One(interp.rely_on(engine.values().cell(position)?)))
+                }
+            });
         }
         let engine = &worker.engine;
         self.each_position(worker.interp, &mut |interp, _, position| {
@@ -163,11 +171,10 @@ impl<'a> Axes<'a> {
 
 impl OneGame {
     /// No axis may be empty.
-    fn sweep(&self, worker: &mut Worker, cells: u128, visit: &mut dyn FnMut(Stretch) -> Fallible<()>) -> Fallible<()> {
+    fn sweep(&self, worker: &mut Worker, cells: u128, visit: &mut dyn FnMut(Met) -> Fallible<()>) -> Fallible<()> {
         let Some((row, outer)) = self.coordinates.split_last() else { return Ok(()) };
         let budget = &worker.interp.budget().clone();
         let mut engine = worker.engine.borrow_mut();
-        let mut values = engine.values();
         let corner: Vec<i64> = self.coordinates.iter().map(largest).collect();
         let from: Option<Vec<i64>> =
             self.coordinates.iter().map(|members| Some(first_if_unbroken(members)?.max(0))).collect();
@@ -180,7 +187,7 @@ impl OneGame {
         // The cells that are searched may earn the table its fill, so it is asked again as they double.
         let mut singles: u64 = 0;
         if has_box {
-            values.prepare(&self.game, request)?;
+            engine.values().prepare(&self.game, request)?;
         }
         each_combination(&outer.iter().collect::<Vec<_>>(), &mut |leading| {
             at[..leading.len()].copy_from_slice(leading);
@@ -188,20 +195,20 @@ impl OneGame {
             while done < row.len() {
                 at[leading.len()] = row.get(done);
                 numbers.clear();
-                if at.iter().all(|&coordinate| coordinate >= 0) {
+                if !self.game.loopy && at.iter().all(|&coordinate| coordinate >= 0) {
                     let wanted = if is_unbroken { STRETCH.min(row.len() - done) } else { 1 };
-                    values.row(&self.game, &at, wanted as usize, &mut numbers);
+                    engine.values().row(&self.game, &at, wanted as usize, &mut numbers);
                 }
                 if numbers.is_empty() {
                     position.clear();
                     position.push(Part { instance: &self.game, at: &at }, 1);
-                    visit(Stretch::One(worker.interp.rely_on(values.cell(&position)?)))?;
+                    visit(Met::Single(&mut engine, worker.interp, &position))?;
                     singles += 1;
                     if has_box && singles.is_power_of_two() {
-                        values.prepare(&self.game, request)?;
+                        engine.values().prepare(&self.game, request)?;
                     }
                 } else {
-                    visit(Stretch::Numbers(&numbers))?;
+                    visit(Met::Numbers(&numbers))?;
                 }
                 let covered = numbers.len().max(1) as u64;
                 budget.spend(covered)?;

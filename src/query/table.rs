@@ -21,9 +21,10 @@ pub(crate) fn table(worker: &mut Worker, query: &Query, tabulated: &Tabulated) -
         budget.require(axes.cell_count(), size_of::<Option<Arc<str>>>())?;
         let mut symbols = HashSet::<Arc<str>>::new();
         each_misere_cell(worker, &axes, &mut |engine, cell| {
-            let symbol = cell.map(|(position, _)| engine.misere().genus(position)).transpose()?;
+            let value = cell.map(|position| engine.misere().value(position)).transpose()?;
+            let symbol = cell.map(|position| engine.misere().genus(position)).transpose()?;
             genus.push(symbol.map(|symbol| symbols.get_or_insert(symbol.into()).clone()));
-            Ok(cells.push(cell.map(|(_, value)| Grundy::Number(value)), &budget)?)
+            Ok(cells.push(value.map(Grundy::Number), &budget)?)
         })?;
     } else {
         axes.sweep(worker, &mut |stretch| match stretch {
@@ -64,27 +65,24 @@ fn each_lost(
     };
     if misere {
         axes.require_room(worker.interp)?;
-        each_misere_cell(worker, axes, &mut |_, cell| note(cell.is_some_and(|(_, value)| value == 0)))
+        each_misere_cell(worker, axes, &mut |engine, cell| match cell {
+            Some(position) => note(!engine.misere_wins(position)?),
+            None => note(false),
+        })
     } else {
         axes.each_winner(worker, |winner| note(winner == Some(Winner::Second)))
     }
 }
 
-/// A position and its misère value, or `None` for a blank.
-type MisereCell<'a> = Option<(&'a Position, u64)>;
-
+/// `None` is a blank.
 fn each_misere_cell(
     worker: &mut Worker,
     axes: &Axes,
-    visit: &mut dyn FnMut(&mut Engine, MisereCell) -> Fallible<()>,
+    visit: &mut dyn FnMut(&mut Engine, Option<&Position>) -> Fallible<()>,
 ) -> Fallible<()> {
     let engine = &worker.engine;
     axes.each_position(worker.interp, &mut |interp, _, position| {
-        let engine = &mut *engine.borrow_mut();
-        if !interp.all_exist(position)? {
-            return visit(engine, None);
-        }
-        let value = engine.misere().value(position)?;
-        visit(engine, Some((position, value)))
+        let exists = interp.all_exist(position)?;
+        visit(&mut engine.borrow_mut(), exists.then_some(position))
     })
 }

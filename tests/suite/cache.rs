@@ -113,7 +113,7 @@ fn a_released_cache_is_resumed_in_every_encoding() {
         (
             "game guarded where n != 7 { hexadecimal 0.3F7; take 5 if n > 10; win if n == 9 }".into(),
             "guarded[0..4300]",
-            1200,
+            1215,
         ),
     ];
     let folder = tempfile::tempdir().unwrap();

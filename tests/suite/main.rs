@@ -23,6 +23,7 @@ mod limits;
 mod long_sums;
 mod loopy;
 mod misere;
+mod outcomes;
 mod output;
 mod periods;
 mod plain;

@@ -37,6 +37,10 @@ pub(crate) enum EngineFault {
         excess: Excess,
         advice: Vec<Advice>,
     },
+    /// No part of a loopy game's graph that fits in memory decides it.
+    Undecided {
+        part: String,
+    },
     TooManyMoves {
         position: String,
     },
@@ -118,7 +122,7 @@ impl Fault for EngineFault {
             | Self::Drawn { .. }
             | Self::EndlessDelay { .. }
             | Self::NoProvenPeriod { .. } => ErrorKind::Runtime,
-            Self::OutOfReach { .. } | Self::TooManyMoves { .. } => ErrorKind::Limit,
+            Self::OutOfReach { .. } | Self::Undecided { .. } | Self::TooManyMoves { .. } => ErrorKind::Limit,
             Self::OptionOfSameValue { .. }
             | Self::NoOptionOfValue { .. }
             | Self::WonWithoutMove { .. }
@@ -165,6 +169,10 @@ impl Fault for EngineFault {
             Self::OutOfReach { part, excess, advice } => {
                 let advice: Vec<String> = advice.iter().map(|advice| advice.words(naming)).collect();
                 Wording::new(excess.words(part)).hint(advice.join("; or "))
+            }
+            Self::Undecided { part } => {
+                Wording::new(format!("gave up on {part}: the positions that fit in memory do not decide it"))
+                    .hint(format!("set a ceiling with `where`; or {}", Advice::MoreMemory.words(naming)))
             }
             Self::TooManyMoves { position } => {
                 Wording::new(format!("gave up on {position}: it has too many moves to list"))

@@ -1,7 +1,5 @@
 //! The parts that a search meets, as numbered nodes, and their options.
 
-use std::ops::Range;
-
 use super::{Advice, Context, EngineFault, Excess, Outlook, OwnedPart, PartIds, cycle_error, is_far, is_vast};
 use crate::base::problem::{Fallible, Problem};
 use crate::engine::thresholds::{FIRST_JUDGEMENT_STEPS, MANY_OPTIONS, STEPS_PER_OPTION};
@@ -36,12 +34,16 @@ struct Watch {
 pub(crate) struct Options {
     /// The parts of every option, each with its copies.
     pub terms: Vec<(u32, u64)>,
-    spans: Vec<Range<usize>>,
+    /// Where each option's terms end.
+    ends: Vec<usize>,
+    /// The key of the part itself.
+    from: Vec<i64>,
 }
 
 impl Options {
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &[(u32, u64)]> + Clone {
-        self.spans.iter().map(|span| &self.terms[span.clone()])
+        let start = |option: usize| option.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        (0..self.ends.len()).map(move |option| &self.terms[start(option)..self.ends[option]])
     }
 }
 
@@ -63,44 +65,60 @@ impl<'a> PartGraph<'a> {
         self.parts.get(node)
     }
 
+    /// Lends a part, with the rules.
+    #[inline]
+    pub(crate) fn with_part<T>(&mut self, node: u32, work: impl FnOnce(Part, &mut dyn Rules) -> T) -> T {
+        work(self.parts.lend(node), self.rules)
+    }
+
     pub(crate) fn options(&mut self, node: u32) -> Fallible<Options> {
-        let from = self.parts.get(node);
-        self.play.admit(from.part())?;
-        self.look_ahead(from.part())?;
-        self.options_alone(node)
+        let mut options = Options::default();
+        self.list_options(node, &mut options).map(|()| options)
     }
 
     /// For a part that is solved, so that how far play goes from it no longer matters.
     pub(crate) fn options_alone(&mut self, node: u32) -> Fallible<Options> {
-        let from = self.parts.get(node);
-        let mut most = if is_vast(from.part(), &self.context.budget) { MANY_OPTIONS } else { u64::MAX };
-        loop {
-            if let Some(options) = self.list(from.part(), most)? {
-                return Ok(options);
-            }
-            if let Some(excess) = self.outlook().excess_of_options(from.part(), most)? {
-                return Err(self.refusal(from.part(), excess));
+        let mut options = Options::default();
+        self.list_all(self.parts.get(node).part(), &mut options.terms, &mut options.ends).map(|()| options)
+    }
+
+    /// If the rules fail, `options` holds those that they gave before.
+    pub(crate) fn list_options(&mut self, node: u32, options: &mut Options) -> Fallible<()> {
+        let Options { terms, ends, from } = options;
+        let instance = self.parts.load(node, from).clone();
+        let from = Part { instance: &instance, at: from };
+        ends.clear();
+        self.play.admit(from)?;
+        self.look_ahead(from)?;
+        self.list_all(from, terms, ends)
+    }
+
+    fn list_all(&mut self, from: Part, terms: &mut Vec<(u32, u64)>, ends: &mut Vec<usize>) -> Fallible<()> {
+        let mut most = if is_vast(from, &self.context.budget) { MANY_OPTIONS } else { u64::MAX };
+        while self.list(from, most, terms, ends)?.is_break() {
+            if let Some(excess) = self.outlook().excess_of_options(from, most)? {
+                return Err(self.refusal(from, excess));
             }
             most = most.saturating_mul(4);
         }
+        Ok(())
     }
 
-    /// `None` if there are `most` or more.
-    fn list(&mut self, from: Part, most: u64) -> Fallible<Option<Options>> {
+    /// It breaks off if there are `most` or more.
+    fn list(&mut self, from: Part, most: u64, terms: &mut Vec<(u32, u64)>, ends: &mut Vec<usize>) -> Fallible<Flow> {
         let budget = &self.context.budget;
-        let mut options = Options::default();
-        let flow = self.rules.options(from, Keep::Legal, &mut |option| {
-            let start = options.terms.len();
+        terms.clear();
+        ends.clear();
+        self.rules.options(from, Keep::Legal, &mut |option| {
             budget.spend(STEPS_PER_OPTION)?;
-            budget.reserve(&mut options.terms, option.len())?;
-            budget.reserve(&mut options.spans, 1)?;
+            budget.reserve(terms, option.len())?;
+            budget.reserve(ends, 1)?;
             for (part, copies) in option.terms() {
-                options.terms.push((self.parts.id(part, budget)?, copies as u64));
+                terms.push((self.parts.id(part, budget)?, copies as u64));
             }
-            options.spans.push(start..options.terms.len());
-            Ok(if (options.spans.len() as u64) < most { Flow::Continue(()) } else { Flow::Break(()) })
-        })?;
-        Ok(flow.is_continue().then_some(options))
+            ends.push(terms.len());
+            Ok(if (ends.len() as u64) < most { Flow::Continue(()) } else { Flow::Break(()) })
+        })
     }
 
     fn outlook(&mut self) -> Outlook<'_> {

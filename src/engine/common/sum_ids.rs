@@ -19,11 +19,6 @@ impl Default for SumIds {
 }
 
 impl SumIds {
-    /// The number that the next new sum gets.
-    pub(crate) fn len(&self) -> usize {
-        self.0.len()
-    }
-
     pub(crate) fn terms(&self, sum: u32) -> &[Term] {
         self.0.get(sum)
     }

@@ -125,7 +125,7 @@ impl Labeller<'_> {
         })
     }
 
-    fn without_search<L: PartLabel>(&mut self, part: Part) -> Fallible<Option<L>> {
+    pub(super) fn without_search<L: PartLabel>(&mut self, part: Part) -> Fallible<Option<L>> {
         if let Some(size) = self.closed_form(part)?.and_then(|form| form.get(part.at[0] as u64)?.number()) {
             return Ok(Some(L::of_nim_heap(size, &self.labels.forms)));
         }

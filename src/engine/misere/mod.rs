@@ -2,12 +2,13 @@
 //!
 //! `search` labels parts from the labels of their options: with their forms or, where that is
 //! enough, their values alone (`labels`). `repeats` answers large heaps without a search, and `plain` searches whole
-//! sums instead.
+//! sums instead. Who wins a lone part is left to the pruned search, with a `referee` of misère play.
 
 mod forms;
 mod labels;
 mod moves;
 mod plain;
+mod referee;
 mod repeats;
 mod search;
 mod sums;
@@ -15,6 +16,7 @@ mod sums;
 use hashbrown::HashSet;
 
 use super::common::{Advice, Context, Moves, PartGraph, PartIds, Play};
+use super::outcome::OutcomeRecords;
 use super::thresholds::MANY_PARTS;
 use super::value::ClosedForm;
 use crate::base::numbers::Undefined;
@@ -49,6 +51,18 @@ impl Misere<'_> {
     pub(crate) fn value(&mut self, position: &Position) -> Fallible<u64> {
         let value = self.ask(position, &|sums| sums.value(position))?;
         if i64::try_from(value).is_ok() { Ok(value) } else { Err(Undefined::Overflow.into()) }
+    }
+
+    /// Whether the player to move wins.
+    pub(super) fn wins(&mut self, position: &Position, outcomes: &mut OutcomeRecords) -> Fallible<bool> {
+        if let Some(part) = position.single() {
+            self.rules.require_exists(position)?;
+            MiserePlay.admit(part)?;
+            if let Some(wins) = outcomes.wins(part, self)? {
+                return Ok(wins);
+            }
+        }
+        Ok(self.value(position)? != 0)
     }
 
     /// As in `4^146`.

@@ -1,7 +1,9 @@
-//! Who wins a position: by a formula for its outcome if it stands alone and has one, and otherwise by its value.
+//! Who wins a position. A lone part gets a formula for its outcome or a search for it, and a sum needs its values.
 
 use std::rc::Rc;
 
+use super::prospects::Prospects;
+use super::records::OutcomeRecords;
 use crate::base::budget::MayStop;
 use crate::base::problem::{ErrorKind, Fallible, Problem, Span};
 use crate::engine::common::{EngineFault, Least, Move, Moves, Winner};
@@ -11,6 +13,7 @@ use crate::position::{Instance, Keep, Part, Position, Provenance, Traced};
 
 pub(crate) struct Outcomes<'a> {
     pub(in crate::engine) values: Values<'a>,
+    pub(in crate::engine) records: &'a mut OutcomeRecords,
 }
 
 /// The lost options that a listing has found.
@@ -22,18 +25,48 @@ struct LostOptions {
 impl Outcomes<'_> {
     /// `None` if the position does not exist.
     pub(crate) fn winner(&mut self, position: &Position) -> Fallible<Traced<Option<Winner>>> {
-        match self.by_formula(position)? {
-            Some(winner) => Ok(winner.map(Some)),
+        if let Some(winner) = self.by_formula(position)? {
+            return Ok(winner.map(Some));
+        }
+        match self.by_search(position, |_| false)? {
+            Some(prospects) => Ok(Provenance::Computed.of(prospects.winner())),
             None => Ok(self.values.cell(position)?.map(|cell| cell.map(|value| value.winner()))),
         }
     }
 
     /// It is an error if the position does not exist.
     pub(crate) fn wins(&mut self, position: &Position) -> Fallible<Traced<bool>> {
-        match self.wins_by_formula(position)? {
-            Some(wins) => Ok(wins),
+        if let Some(wins) = self.wins_by_formula(position)? {
+            return Ok(wins);
+        }
+        match self.by_search(position, |prospects| !prospects.may_win)? {
+            Some(prospects) => Ok(Provenance::Computed.of(prospects.may_win)),
             None => Ok(self.values.value(position)?.map(|value| value.winner() == Winner::First)),
         }
+    }
+
+    /// The position exists.
+    pub(super) fn loses(&mut self, position: &Position) -> Fallible<Traced<bool>> {
+        match self.by_search(position, |prospects| !prospects.may_lose)? {
+            Some(prospects) => Ok(Provenance::Computed.of(prospects.may_lose)),
+            None => Ok(self.values.value(position)?.map(|value| value.winner() == Winner::Second)),
+        }
+    }
+
+    /// Gives one outcome, or prospects that are `enough`. `None` leaves the question to the values.
+    #[inline]
+    fn by_search(&mut self, position: &Position, enough: fn(Prospects) -> bool) -> Fallible<Option<Prospects>> {
+        let Some(part) = position.single() else { return Ok(None) };
+        let finder = &mut self.values.finder;
+        let is_ready = !part.instance.loopy && finder.known.ready(part).is_some();
+        if is_ready || !finder.rules.exists(part)? || finder.rules.wins_at_once(part)? {
+            return Ok(None);
+        }
+        if part.instance.loopy {
+            return self.records.prospects(part, enough, &mut self.values).map(Some);
+        }
+        let wins = self.records.wins(part, &mut self.values)?;
+        Ok(wins.map(|wins| Prospects::only(if wins { Winner::First } else { Winner::Second })))
     }
 
     /// Whether formulas for outcomes may decide positions of this game.

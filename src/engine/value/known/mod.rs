@@ -8,10 +8,10 @@ use std::rc::Rc;
 
 use super::tables::{Client, Tabulation};
 use crate::base::problem::{Fallible, Span};
-use crate::engine::common::{Context, copies_of};
+use crate::engine::common::{Context, OwnedPart, Packing, Place, copies_of};
 use crate::engine::thresholds::{IDLE_BYTES, LEAST_BYTES_PER_POSITION, STEPS_PER_REQUEST};
 use crate::position::{Cell, Instance, Part, Position, Provenance, Traced};
-pub(super) use memo::{Memo, Node, Status};
+pub(super) use memo::{Memo, Status};
 pub(crate) use oracle::{Claimed, Oracle};
 
 /// A guess at what a game's analysis takes.
@@ -22,8 +22,7 @@ const GAMES_PER_RELEASE: usize = 16;
 /// What a look-up finds of a part that exists and does not win at once.
 pub(super) enum Found {
     Number(Traced<u64>),
-    Unsolved(Node),
-    Unmet,
+    Unsolved,
 }
 
 pub(super) struct Record {
@@ -49,6 +48,12 @@ impl Record {
     pub(super) fn number_in_table(&self, at: &[i64]) -> Option<Traced<u64>> {
         let cell = self.in_table(at)?;
         Some(cell.provenance.of(cell.value.number()?))
+    }
+
+    /// Whether no formula and no table will ever give a value.
+    #[inline]
+    pub(super) fn is_only_searched(&self) -> bool {
+        self.value_formula.is_none() && self.table.try_borrow().is_ok_and(|table| table.is_none())
     }
 
     #[inline]
@@ -78,6 +83,8 @@ pub(crate) struct Known {
     next_release: u64,
     /// How many positions have gone into memos, at most.
     pub(super) positions: u64,
+    /// For the long key that is being looked up.
+    spill: Vec<u64>,
 }
 
 impl Known {
@@ -108,7 +115,7 @@ impl Known {
         self.records[game.id] = Some(Box::new(Record {
             game: game.clone(),
             table: Rc::new(RefCell::new(Tabulation::new(game))),
-            memo: Memo::default(),
+            memo: Memo::new(Packing::of(game)),
             value_formula: formula(Claimed::Value),
             outcome_formula: formula(Claimed::Outcome),
             used_in_round: 0,
@@ -148,21 +155,60 @@ impl Known {
     /// Looks everywhere without computing. The part exists, and does not win at once.
     #[inline]
     pub(super) fn find(&mut self, part: Part) -> Fallible<Found> {
+        if let Some(number) = self.assumed_or_tabulated(part)? {
+            return Ok(Found::Number(number));
+        }
+        let memo = &self.records[part.instance.id].as_ref().expect("it has just been used").memo;
+        if memo.is_empty() {
+            return Ok(Found::Unsolved);
+        }
+        self.spill.clear();
+        let key = memo.packing().pack(part.at, &mut self.spill);
+        Ok(match Status::from_note(memo.get(key, &self.spill)) {
+            Status::Solved(value) => Found::Number(value),
+            _ => Found::Unsolved,
+        })
+    }
+
+    /// The same without the memo.
+    #[inline]
+    pub(super) fn assumed_or_tabulated(&mut self, part: Part) -> Fallible<Option<Traced<u64>>> {
         if self.record(part.instance).value_formula.is_some()
             && let Some(oracle) = &mut self.oracle
             && let Some(number) = oracle.evaluate(part, Claimed::Value)?
         {
-            return Ok(Found::Number(number));
+            return Ok(Some(number));
         }
-        let record = self.by_id(part.instance.id);
-        if let Some(number) = record.number_in_table(part.at) {
-            return Ok(Found::Number(number));
+        Ok(self.by_id(part.instance.id).number_in_table(part.at))
+    }
+
+    #[inline]
+    pub(super) fn status(&self, place: Place) -> Status {
+        Status::from_note(self.by_id(place.game as usize).memo.note(place.key))
+    }
+
+    #[inline]
+    pub(super) fn set_status(&mut self, place: Place, status: Status) {
+        self.by_id_mut(place.game as usize).memo.set(place.key, status.note());
+    }
+
+    pub(super) fn part(&self, place: Place) -> OwnedPart {
+        let (record, mut at) = (self.by_id(place.game as usize), Vec::new());
+        record.memo.unpack(place.key, &mut at);
+        OwnedPart { instance: record.game.clone(), at }
+    }
+
+    /// The value of a position that has been visited. One too large for the memo came from a closed form.
+    #[inline]
+    pub(super) fn value(&self, place: Place) -> Traced<u64> {
+        if let Status::Solved(value) = self.status(place) {
+            return value;
         }
-        let Some(node) = record.memo.find(part.at) else { return Ok(Found::Unmet) };
-        Ok(match record.memo.status(node) {
-            Status::Solved(value) => Found::Number(value.map(u64::from)),
-            _ => Found::Unsolved(node),
-        })
+        self.by_id(place.game as usize).number_in_table(&self.part(place).at).expect("a visited position is solved")
+    }
+
+    pub(crate) fn has_value_formula(&mut self, game: &Rc<Instance>) -> bool {
+        self.oracle.is_some() && self.record(game).value_formula.is_some()
     }
 
     pub(crate) fn outcome_formula(&mut self, game: &Rc<Instance>) -> Option<Span> {
@@ -203,7 +249,7 @@ impl Known {
 
     pub(super) fn forget_searches(&mut self) {
         for record in self.records.iter_mut().flatten() {
-            record.memo = Memo::default();
+            record.memo = Memo::new(record.memo.packing());
             record.table.borrow_mut().note_freed_memory();
         }
         self.positions = 0;

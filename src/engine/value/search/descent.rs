@@ -5,19 +5,21 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::stacks::{Frame, Link, Place, Stacks};
+use super::stacks::{Frame, Link, Stacks};
 use crate::base::budget::Stop;
 use crate::base::problem::{Fallible, Problem};
-use crate::engine::common::{Context, Excess, Outlook, OwnedPart, copies_of, cycle_error, is_far, is_vast, volume};
+use crate::engine::common::{Context, Excess, Outlook, OwnedPart, Place, cycle_error, is_far, is_vast, volume};
 use crate::engine::thresholds::{
     FIRST_JUDGEMENT_STEPS, FIRST_PAUSE, MANY_OPTIONS, STEPS_PER_OPTION, STEPS_PER_POSITION,
 };
-use crate::engine::value::known::{Found, Known, Status};
+use crate::engine::value::known::{Known, Status};
 use crate::engine::value::tables::{Client, Effort};
 use crate::position::{Keep, Part, Provenance, Rules, Traced};
 
 /// A search that discovers this many positions reports its progress.
 const LONG_SEARCH: u64 = 4096;
+/// So many parts of options are looked up together.
+const BATCH: usize = 64;
 
 /// A part's value, if a table has it.
 type Tabulated = Option<Traced<u64>>;
@@ -58,19 +60,21 @@ impl<'a, G: Guide> Descent<'a, G> {
         let Tools { context, known, .. } = guide.tools();
         let first_step = context.budget.steps();
         let memo = &mut known.record(root.instance).memo;
-        let node = memo.find(root.at).map_or_else(|| memo.insert(root.at, &context.budget), Ok)?;
-        let place = Place { game: root.instance.id as u32, node };
+        let mut spill = Vec::new();
+        let key = memo.packing().pack(root.at, &mut spill);
+        let (key, _) = memo.enter(key, &spill, Status::Open.note(), &context.budget)?;
+        let place = Place { game: root.instance.id as u32, key };
         let mut descent =
             Self { guide, root, stacks: Stacks::default(), discovered: 0, first_step, next_judgement: None };
         let result = descent.solve(place);
         let Tools { context, known, client, .. } = descent.guide.tools();
         known.positions += 1 + descent.discovered;
-        descent.stacks.frames.iter().for_each(|frame| frame.place.set_status(Status::Open, known));
+        descent.stacks.frames.iter().for_each(|frame| known.set_status(frame.place, Status::Open));
         result?;
         if descent.discovered >= LONG_SEARCH && client == Client::Question {
             context.budget.finish();
         }
-        Ok(place.value(known))
+        Ok(known.value(place))
     }
 
     fn solve(&mut self, root: Place) -> Fallible<()> {
@@ -91,15 +95,16 @@ impl<'a, G: Guide> Descent<'a, G> {
     /// Takes the position's value from a table, or puts it on the line of play.
     fn visit(&mut self, place: Place) -> Fallible<()> {
         let known = self.guide.tools().known;
-        match place.status(known) {
+        match known.status(place) {
             Status::Solved(_) => return Ok(()),
             Status::InProgress(_) => return Err(self.cycle_through(place)),
-            Status::Open => {}
+            Status::Open | Status::Unmet => {}
         }
-        let instance = place.part(known).instance.clone();
+        let record = known.by_id(place.game as usize);
+        let instance = record.game.clone();
         let mut key = std::mem::take(&mut self.stacks.key);
         key.clear();
-        key.extend_from_slice(place.part(known).at);
+        record.memo.unpack(place.key, &mut key);
         let part = Part { instance: &instance, at: &key };
         let mut pause = if instance.layout.is_numeric() { FIRST_PAUSE } else { MANY_OPTIONS };
         loop {
@@ -108,8 +113,8 @@ impl<'a, G: Guide> Descent<'a, G> {
                 continue;
             };
             if let Some(number) = tabulated {
-                if let Ok(value) = u32::try_from(number.value) {
-                    place.set_status(Status::Solved(number.provenance.of(value)), self.guide.tools().known);
+                if number.value < Status::VALUE_LIMIT {
+                    self.guide.tools().known.set_status(place, Status::Solved(number));
                 }
                 break;
             }
@@ -138,54 +143,49 @@ impl<'a, G: Guide> Descent<'a, G> {
     /// Pushes the position's frame, unless it shows `pause` new positions first.
     fn expand(&mut self, place: Place, part: Part, pause: u64) -> Fallible<Expansion> {
         let Tools { context: Context { budget, .. }, rules, known, client } = self.guide.tools();
-        let Stacks { frames, links, waiting, .. } = &mut self.stacks;
-        let first_link = links.len();
-        let first_waiting = waiting.len();
+        let stacks = &mut self.stacks;
+        let first_link = stacks.links.len();
+        let first_waiting = stacks.waiting.len();
         let first_step = budget.steps();
         let most_options = pause.max(MANY_OPTIONS);
+        let own = known.by_id(place.game as usize);
+        let own_packing = own.memo.packing();
+        let only_in_memo = own.is_only_searched().then_some(part.instance.id);
         let mut provenance = Provenance::Computed;
+        let mut looked_up = first_link;
         let mut options = 0;
         let mut discovered = 0;
         let flow = rules.options(part, Keep::Safe, &mut |option| {
+            let Stacks { links, spill, .. } = stacks;
             budget.reserve(links, option.len() + 1)?;
-            let start = links.len();
-            let mut solved = 0;
-            for (part, copies) in option.terms() {
-                let node = match known.find(part)? {
-                    Found::Number(number) => {
-                        solved ^= copies_of(provenance.take_in(number), copies);
-                        continue;
-                    }
-                    Found::Unsolved(node) => node,
-                    Found::Unmet => {
-                        discovered += 1;
-                        known.by_id_mut(part.instance.id).memo.insert(part.at, budget)?
-                    }
-                };
-                let place = Place { game: part.instance.id as u32, node };
-                links.push(Link::unsolved(place, copies));
-                budget.reserve(waiting, 1)?;
-                waiting.push(place);
-            }
-            match links[start..].last_mut() {
-                Some(last) if solved == 0 => last.0 |= Link::ENDS_OPTION,
-                _ => links.push(Link(solved)),
+            if let Some(to) = option.single().filter(|to| Some(to.instance.id) == only_in_memo) {
+                let key = own_packing.pack(to.at, spill);
+                links.push(Link::Part { game: place.game, key, cancels: false, ends_option: true });
+            } else {
+                stacks.push_option(option, known, &mut provenance)?;
             }
             options += 1;
+            if stacks.links.len() - looked_up >= BATCH {
+                discovered += stacks.look_up(looked_up, known, &mut provenance, budget)?;
+                looked_up = stacks.links.len();
+            }
             let is_set_aside = discovered >= pause || options == most_options && is_vast(part, budget);
             Ok(if is_set_aside { Break(()) } else { Continue(()) })
         })?;
+        discovered += stacks.look_up(looked_up, known, &mut provenance, budget)?;
         budget.spend(STEPS_PER_POSITION * (1 + discovered) / 2 + STEPS_PER_OPTION * options)?;
         known.by_id(place.game as usize).earn(budget.steps() - first_step, client);
         if flow.is_break() {
-            links.truncate(first_link);
-            waiting.truncate(first_waiting);
+            stacks.links.truncate(first_link);
+            stacks.waiting.truncate(first_waiting);
         } else {
-            waiting[first_waiting..].sort_unstable_by(|a, b| b.part(known).cmp(&a.part(known)));
-            let own_links = u32::try_from(links.len() - first_link).map_err(|_| budget.out_of_memory())?;
-            budget.reserve(frames, 1)?;
-            frames.push(Frame { place, links: own_links, waiting: (waiting.len() - first_waiting) as u32 });
-            place.set_status(Status::InProgress(provenance), known);
+            stacks.sort_waiting(first_waiting, known, budget)?;
+            let links = u32::try_from(stacks.links.len() - first_link).ok();
+            let links = links.filter(|&links| u64::from(links) < Status::VALUE_LIMIT);
+            let links = links.ok_or_else(|| budget.out_of_memory())?;
+            budget.reserve(&mut stacks.frames, 1)?;
+            stacks.frames.push(Frame { place, links, waiting: (stacks.waiting.len() - first_waiting) as u32 });
+            known.set_status(place, Status::InProgress(provenance));
         }
         self.show_progress(discovered);
         Ok(if flow.is_break() { Expansion::SetAside { options } } else { Expansion::Whole })
@@ -209,29 +209,29 @@ impl<'a, G: Guide> Descent<'a, G> {
         let known = self.guide.tools().known;
         let Stacks { frames, links, marks, .. } = &mut self.stacks;
         let frame = frames.pop().expect("there is a frame to conclude");
-        let Status::InProgress(mut provenance) = frame.place.status(known) else {
+        let Status::InProgress(mut provenance) = known.status(frame.place) else {
             unreachable!("a frame is in progress")
         };
         marks.clear();
         marks.resize(frame.links as usize, false);
         let mut option = 0;
         for link in links.drain(links.len() - marks.len()..) {
-            match link.place() {
-                Some(place) => {
-                    option ^= copies_of(provenance.take_in(place.value(known)), i64::from(link.0 & Link::CANCELS == 0));
-                    if link.0 & Link::ENDS_OPTION == 0 {
+            match link {
+                Link::Part { game, key, cancels, ends_option } => {
+                    option ^= u64::from(!cancels) * provenance.take_in(known.value(Place { game, key }));
+                    if !ends_option {
                         continue;
                     }
                 }
-                None => option ^= link.0,
+                Link::Solved(value) => option ^= value,
             }
             if option < marks.len() as u64 {
                 marks[option as usize] = true;
             }
             option = 0;
         }
-        let value = marks.iter().take_while(|&&marked| marked).count() as u32;
-        frame.place.set_status(Status::Solved(provenance.of(value)), known);
+        let value = marks.iter().take_while(|&&marked| marked).count() as u64;
+        known.set_status(frame.place, Status::Solved(provenance.of(value)));
     }
 
     fn outlook(&mut self) -> Outlook<'_> {
@@ -258,10 +258,11 @@ impl<'a, G: Guide> Descent<'a, G> {
     fn judge_largest(&mut self, current: Part, steps: u64) -> Fallible<bool> {
         self.next_judgement = Some(steps.saturating_mul(4));
         let Tools { context, known, .. } = self.guide.tools();
-        let line = self.stacks.frames.iter().map(|frame| frame.place.part(known)).chain([current]);
-        let far =
-            line.filter(|&part| is_far(part, &context.budget) && known.by_id(part.instance.id).value_formula.is_none());
-        let Some(largest) = far.max_by_key(|part| volume(part.at)).map(OwnedPart::of) else { return Ok(false) };
+        let line = self.stacks.frames.iter().map(|frame| known.part(frame.place)).chain([OwnedPart::of(current)]);
+        let far = line.filter(|part| {
+            is_far(part.part(), &context.budget) && known.by_id(part.instance.id).value_formula.is_none()
+        });
+        let Some(largest) = far.max_by_key(|part| volume(&part.at)) else { return Ok(false) };
         let Some(excess) = self.outlook().likely_excess(largest.part(), steps / 4)? else { return Ok(false) };
         self.tabulate_or_refuse(largest.part(), excess).map(|()| true)
     }
@@ -279,6 +280,6 @@ impl<'a, G: Guide> Descent<'a, G> {
         let known = &*self.guide.tools().known;
         let frames = &self.stacks.frames;
         let cycle = &frames[frames.iter().rposition(|frame| frame.place == place).unwrap_or(0)..];
-        cycle_error(place.part(known).instance, cycle, |frame| frame.place.part(known).to_string())
+        cycle_error(&known.part(place).instance, cycle, |frame| known.part(frame.place).part().to_string())
     }
 }

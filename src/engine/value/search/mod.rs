@@ -71,6 +71,24 @@ impl<'a> Finder<'a> {
         }
     }
 
+    /// Whether a table or a closed form may come to hold some of the game's values.
+    #[inline]
+    pub(in crate::engine) fn may_tabulate(&mut self, game: &Rc<Instance>) -> bool {
+        !self.known.record(game).is_only_searched()
+    }
+
+    /// The part's value, if it takes no search and no fill. The part exists, and does not win at once.
+    #[inline]
+    pub(in crate::engine) fn at_hand(&mut self, part: Part) -> Fallible<Option<Traced<u64>>> {
+        Ok(if let Found::Number(number) = self.known.find(part)? { Some(number) } else { None })
+    }
+
+    /// The part's value, if its table gets there with its credit, to which so many steps are first added.
+    pub(in crate::engine) fn tabulated(&mut self, part: Part, earned: u64) -> Result<Option<Traced<u64>>, Stop> {
+        self.known.record(part.instance).earn(earned, self.client);
+        self.by_table(part, Effort::Earned)
+    }
+
     /// Lets the game's table work on a request, unless it is already at work further up.
     pub(super) fn cover(&mut self, game: &Rc<Instance>, request: Request, effort: Effort) -> Result<(), Stop> {
         let table = self.known.record(game).table.clone();

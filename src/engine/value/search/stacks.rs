@@ -1,33 +1,24 @@
 //! What a search keeps for each position on its line of play. Lines run to millions, so every piece is small.
 
-use crate::engine::value::known::{Known, Node, Status};
-use crate::position::{Part, Traced};
+use std::ops::Range;
 
-/// A position in a game's memo.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Place {
-    pub(super) game: u32,
-    pub(super) node: Node,
-}
+use crate::base::budget::{Budget, Stop};
+use crate::base::problem::Fallible;
+use crate::engine::common::{Packed, Place, copies_of};
+use crate::engine::value::known::{Known, Status};
+use crate::position::{Part, Position, Provenance};
 
-/// A piece of an option, in one word: either the xor of its solved parts, which ends it, or an unsolved part.
+/// A piece of an option.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Link(pub u64);
-
-impl Link {
-    const UNSOLVED: u64 = 1 << 63;
-    pub(super) const CANCELS: u64 = 1 << 62;
-    pub(super) const ENDS_OPTION: u64 = 1 << 61;
-
-    pub(super) fn unsolved(place: Place, copies: i64) -> Self {
-        let cancels = if copies & 1 == 0 { Self::CANCELS } else { 0 };
-        Self(Self::UNSOLVED | cancels | u64::from(place.game) << 32 | u64::from(place.node))
-    }
-
-    pub(super) fn place(self) -> Option<Place> {
-        let game = ((self.0 & (Self::ENDS_OPTION - 1)) >> 32) as u32;
-        (self.0 & Self::UNSOLVED != 0).then_some(Place { game, node: self.0 as Node })
-    }
+pub(super) enum Link {
+    /// The xor of the option's solved parts, which ends it.
+    Solved(u64),
+    Part {
+        game: u32,
+        key: Packed,
+        cancels: bool,
+        ends_option: bool,
+    },
 }
 
 /// A position on the line of play, with how much of the top of the other stacks is its own.
@@ -44,34 +35,116 @@ pub(super) struct Stacks {
     pub(super) links: Vec<Link>,
     /// The unsolved parts of each frame's options, the smallest on top.
     pub(super) waiting: Vec<Place>,
+    /// The long keys of the links that have not been looked up yet.
+    pub(super) spill: Vec<u64>,
     pub(super) key: Vec<i64>,
     pub(super) marks: Vec<bool>,
+    sorted: Vec<(Place, Range<usize>)>,
+    sorted_keys: Vec<i64>,
 }
 
-impl Place {
-    #[inline]
-    pub(super) fn part(self, known: &Known) -> Part<'_> {
-        let record = known.by_id(self.game as usize);
-        Part { instance: &record.game, at: record.memo.key(self.node) }
-    }
-
-    #[inline]
-    pub(super) fn status(self, known: &Known) -> Status {
-        known.by_id(self.game as usize).memo.status(self.node)
-    }
-
-    #[inline]
-    pub(super) fn set_status(self, status: Status, known: &mut Known) {
-        known.by_id_mut(self.game as usize).memo.set_status(self.node, status);
-    }
-
-    /// The value of a position that has been visited. One too large for the memo came from a closed form.
-    #[inline]
-    pub(super) fn value(self, known: &Known) -> Traced<u64> {
-        let record = known.by_id(self.game as usize);
-        match record.memo.status(self.node) {
-            Status::Solved(value) => value.map(u64::from),
-            _ => record.number_in_table(record.memo.key(self.node)).expect("a visited position is solved"),
+impl Stacks {
+    /// Adds an option's links, for which there is room.
+    #[inline(never)]
+    pub(super) fn push_option(
+        &mut self,
+        option: &Position,
+        known: &mut Known,
+        provenance: &mut Provenance,
+    ) -> Fallible<()> {
+        let start = self.links.len();
+        let mut solved = 0;
+        for (part, copies) in option.terms() {
+            if let Some(number) = known.assumed_or_tabulated(part)? {
+                solved ^= copies_of(provenance.take_in(number), copies);
+            } else {
+                let key = known.by_id(part.instance.id).memo.packing().pack(part.at, &mut self.spill);
+                let game = part.instance.id as u32;
+                self.links.push(Link::Part { game, key, cancels: copies & 1 == 0, ends_option: false });
+            }
         }
+        match self.links[start..].last_mut() {
+            Some(Link::Part { ends_option, .. }) if solved == 0 => *ends_option = true,
+            _ => self.links.push(Link::Solved(solved)),
+        }
+        Ok(())
+    }
+
+    /// Looks up the parts of the links from `first` on, all together as that overlaps the waits for memory. Those that
+    /// are not solved come to wait. Gives how many of them are new.
+    #[inline]
+    pub(super) fn look_up(
+        &mut self,
+        first: usize,
+        known: &mut Known,
+        provenance: &mut Provenance,
+        budget: &Budget,
+    ) -> Result<u64, Stop> {
+        let Self { links, waiting, spill, .. } = self;
+        budget.reserve(waiting, links.len() - first)?;
+        for link in &links[first..] {
+            if let &Link::Part { game, key, .. } = link {
+                known.by_id(game as usize).memo.touch(key);
+            }
+        }
+        let (mut kept, mut solved, mut discovered) = (first, 0, 0);
+        for index in first..links.len() {
+            let (game, key, cancels, ends_option) = match links[index] {
+                Link::Part { game, key, cancels, ends_option } => (game, key, cancels, ends_option),
+                Link::Solved(value) => {
+                    links[kept] = Link::Solved(value ^ std::mem::take(&mut solved));
+                    kept += 1;
+                    continue;
+                }
+            };
+            let (key, note) = known.by_id_mut(game as usize).memo.enter(key, spill, Status::Open.note(), budget)?;
+            match Status::from_note(note) {
+                Status::Solved(value) => solved ^= u64::from(!cancels) * provenance.take_in(value),
+                status => {
+                    discovered += u64::from(status == Status::Unmet);
+                    waiting.push(Place { game, key });
+                    links[kept] = Link::Part { game, key, cancels, ends_option: ends_option && solved == 0 };
+                    kept += 1;
+                    if solved == 0 {
+                        continue;
+                    }
+                }
+            }
+            // A part that was solved has left its place free.
+            if ends_option {
+                links[kept] = Link::Solved(std::mem::take(&mut solved));
+                kept += 1;
+            }
+        }
+        links.truncate(kept);
+        spill.clear();
+        Ok(discovered)
+    }
+
+    /// Puts the smallest of the parts from `first` on top.
+    pub(super) fn sort_waiting(&mut self, first: usize, known: &Known, budget: &Budget) -> Result<(), Stop> {
+        let Self { waiting, sorted, sorted_keys, .. } = self;
+        let places = &mut waiting[first..];
+        let [Place { game, .. }, _, ..] = *places else { return Ok(()) };
+        let packing = known.by_id(game as usize).memo.packing();
+        if places.iter().all(|place| place.game == game && packing.keeps_order(place.key)) {
+            places.sort_unstable_by_key(|place| std::cmp::Reverse(place.key));
+            return Ok(());
+        }
+        sorted_keys.clear();
+        budget.reserve(sorted, places.len())?;
+        for &place in &*places {
+            let start = sorted_keys.len();
+            known.by_id(place.game as usize).memo.unpack(place.key, sorted_keys);
+            budget.spend(1)?;
+            sorted.push((place, start..sorted_keys.len()));
+        }
+        let part = |(place, at): &(Place, Range<usize>)| Part {
+            instance: &known.by_id(place.game as usize).game,
+            at: &sorted_keys[at.clone()],
+        };
+        sorted.sort_unstable_by(|a, b| part(b).cmp(&part(a)));
+        places.iter_mut().zip(sorted.drain(..)).for_each(|(slot, (place, _))| *slot = place);
+        Ok(())
     }
 }

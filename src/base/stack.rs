@@ -9,3 +9,18 @@ const SEGMENT: usize = 64 << 20;
 pub(crate) fn with_room<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(HEADROOM, SEGMENT, work)
 }
+
+/// The same, or on a fresh segment of this size.
+#[inline]
+pub(crate) fn with_room_of<T>(size: Option<usize>, work: impl FnOnce() -> T) -> T {
+    match size {
+        Some(size) => stacker::grow(size, work),
+        None => with_room(work),
+    }
+}
+
+/// For recursion that cannot move to a fresh segment.
+#[inline]
+pub(crate) fn is_nearly_full() -> bool {
+    stacker::remaining_stack().is_some_and(|remaining| remaining < HEADROOM / 4)
+}

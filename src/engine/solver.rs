@@ -48,6 +48,12 @@ impl Solver for Engine {
         // The caller skips the part's arguments, which may rest on an assumption too.
         if self.known.has_assumptions() { None } else { Some(self.known.ready(part)?.value) }
     }
+
+    fn row(&mut self, first: Part, len: usize, out: &mut Vec<u32>) {
+        if !self.known.has_assumptions() {
+            self.values().row(first.instance, first.at, len, out);
+        }
+    }
 }
 
 #[inline(never)]

@@ -134,6 +134,7 @@ impl Evaluator {
                     arguments.iter().map(|argument| self.term(argument)).collect::<Option<_>>()?;
                 self.outside[*outside].call(&mut self.interp, &arguments).ok()?
             }
+            Term::Effect(_) => None,
             _ => self.term(term),
         }
     }

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::routine::Effect;
 use crate::base::operations::{Comparison, Operator, Sizes};
 use crate::base::sequence::Sequence;
 use crate::ir::builtin::NumberFunction;
@@ -34,6 +35,8 @@ pub(crate) enum Term {
     Fold(Fold, Vec<Step>, Box<Term>),
     /// The result of something that only the interpreter can run, numbered by the game's host.
     Outside(usize, Vec<Term>),
+    /// Only in a [`routine`](super::routine), and never in a game's flat rules.
+    Effect(Box<Effect>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -5,6 +5,7 @@ mod form;
 #[cfg(feature = "jit")]
 pub(crate) mod jit;
 pub(crate) mod lower;
+pub(crate) mod routine;
 mod terms;
 pub(crate) mod word;
 

@@ -1,5 +1,6 @@
 //! Builds terms, folding what is constant, and walks through them.
 
+use super::routine::Effect;
 use super::{Source, Step, Term, Var};
 use crate::base::operations::{Comparison, Operator};
 use crate::ir::builtin::NumberFunction;
@@ -69,6 +70,10 @@ impl Term {
                 Term::If(condition, then.negated().into(), otherwise.negated().into())
             }
             Term::Let(variable, value, body) => Term::Let(variable, value, body.negated().into()),
+            Term::Effect(effect) => match *effect {
+                Effect::Block(statements, last) => Effect::Block(statements, last.negated()).into(),
+                other => Term::from(other).compare(Comparison::Eq, Term::Const(0)),
+            },
             _ => self.compare(Comparison::Eq, Term::Const(0)),
         }
     }
@@ -86,6 +91,7 @@ impl Term {
             Term::Function(_, arguments) | Term::Outside(_, arguments) => arguments.iter().collect(),
             Term::Element(_, inner) | Term::InList(_, inner) | Term::InSequence(_, inner) => vec![inner],
             Term::Fold(_, steps, item) => steps.iter().flat_map(Step::terms).chain([&**item]).collect(),
+            Term::Effect(effect) => effect.children(),
         }
     }
 

@@ -1,12 +1,14 @@
 //! Calls of built-ins, and those that work on numbers and positions or reduce a list.
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use super::eval::{located, require_comparable};
 use super::faults::EvalFault;
-use super::{GO_ON, Interp};
+use super::{GO_ON, Goal, Interp};
 use crate::base::numbers;
+use crate::base::operations::Operator;
 use crate::base::problem::{Fallible, Problem, Span};
 use crate::base::sequence::Sequence;
 use crate::ir::builtin::{Builtin, Fold, NumberFunction};
@@ -21,7 +23,7 @@ impl Interp {
         let first = &arguments[0];
         match builtin {
             Builtin::Number(NumberFunction::IsPrime) => {
-                self.int(first).map(|n| Value::Bool(self.world.sieve.borrow_mut().is_prime(n)))
+                self.int(first).map(|n| Value::Bool(self.world.sieve().is_prime(n)))
             }
             Builtin::Number(function) if function.gives_truth() => {
                 self.number_function(function, arguments, span).map(|truth| Value::Bool(truth != 0))
@@ -67,31 +69,45 @@ impl Interp {
         ))
     }
 
+    /// A built-in on values that are at hand.
+    pub(crate) fn apply_builtin(&mut self, builtin: Builtin, values: Vec<Value>) -> Fallible<Value> {
+        let span = Span { source: 0, start: 0, end: 0 };
+        let arguments: Vec<Expr> = (0..values.len()).map(|slot| Expr::new(ExprKind::Local(slot), span)).collect();
+        let base = self.stack.len();
+        self.stack.extend(values);
+        self.enter(base, arguments.len(), |interp| interp.builtin(builtin, &arguments, span))
+    }
+
     #[inline(never)]
     fn fold(&mut self, fold: Fold, list: &Expr, span: Span) -> Fallible<Value> {
         let mut total = 0;
+        let goal = (Goal::Fold(fold), &Cell::new(0));
         match fold {
             Fold::Any | Fold::All => {
                 let decides = fold == Fold::Any;
-                let flow = self.each_element(list, |_, item| {
+                let flow = self.each_element(list, goal, |_, item| {
                     if item.truth(list.span)? == decides { Ok(ControlFlow::Break(())) } else { GO_ON }
                 })?;
                 return Ok(Value::Bool(flow.is_break() == decides));
             }
-            Fold::Min | Fold::Max => return self.extreme(fold == Fold::Min, list, span),
+            Fold::Min | Fold::Max => return self.extreme(fold, list, span),
             Fold::Sum { of_positions } => return self.sum(of_positions, list),
-            Fold::Nimsum => self.for_all(list, |_, item| item.int(list.span).map(|number| total ^= number))?,
-            Fold::Len if matches!(list.kind, ExprKind::Comprehension(..)) => {
-                self.for_all(list, |_, _| Ok(numbers::add(total, 1).map(|next| total = next)?))?
-            }
-            Fold::Len => {
+            Fold::Len if !matches!(list.kind, ExprKind::Comprehension(..)) => {
                 total = self.eval(list)?.len(list.span)?.try_into().map_err(|_| numbers::Undefined::Overflow)?
+            }
+            Fold::Len | Fold::Nimsum => {
+                let operator = if fold == Fold::Len { Operator::Add } else { Operator::Xor };
+                let _ = self.each_element(list, goal, |_, item| {
+                    total = operator.apply(total, item.int(list.span)?)?;
+                    GO_ON
+                })?;
             }
         }
         Ok(Value::Int(total))
     }
 
-    fn extreme(&mut self, least: bool, list: &Expr, span: Span) -> Fallible<Value> {
+    fn extreme(&mut self, fold: Fold, list: &Expr, span: Span) -> Fallible<Value> {
+        let least = fold == Fold::Min;
         let mut best: Option<Value> = None;
         let mut consider = |item: Value| {
             best.as_ref().map_or(Ok(()), |best| require_comparable(best, &item, span))?;
@@ -101,7 +117,7 @@ impl Interp {
             Ok(())
         };
         if matches!(list.kind, ExprKind::List(_) | ExprKind::Comprehension(..)) {
-            self.for_all(list, |_, item| consider(item))?;
+            let _ = self.each_element(list, (Goal::Fold(fold), &Cell::new(0)), |_, item| consider(item).and(GO_ON))?;
         } else {
             match self.eval(list)?.require_list(list.span)? {
                 ListRef::Range(range) => range
@@ -120,9 +136,11 @@ impl Interp {
 
     fn sum(&mut self, of_positions: bool, list: &Expr) -> Fallible<Value> {
         let (mut total, mut sum) = (None, None::<Position>);
-        self.for_all(list, #[inline(always)] |interp, item| {
+        let goal = if of_positions { Goal::Items } else { Goal::Fold(Fold::Sum { of_positions }) };
+        let running = &Cell::new(0);
+        let _ = self.each_element(list, (goal, running), |interp, item| {
             match item {
-                Value::Int(number) if sum.is_none() => total = Some(numbers::add(total.unwrap_or(0), number)?),
+                Value::Int(number) if sum.is_none() => running.set(*total.insert(numbers::add(running.get(), number)?)),
                 Value::Position(position) if total.is_none() => {
                     interp.budget.spend(position.len() as u64)?;
                     sum.get_or_insert_default().append(&position);
@@ -130,7 +148,7 @@ impl Interp {
                 _ if sum.is_some() => return Err(item.instead_of(POSITION, list.span)),
                 _ => return Err(item.instead_of(if total.is_some() { NUMBER } else { NUMBER | POSITION }, list.span)),
             }
-            Ok(())
+            GO_ON
         })?;
         Ok(match (total, sum) {
             (None, sum) if of_positions || sum.is_some() => Value::Position(Rc::new(sum.unwrap_or_default())),

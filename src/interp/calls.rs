@@ -3,16 +3,43 @@
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::Interp;
 use super::faults::EvalFault;
-use crate::base::problem::{Fallible, Fault, Span};
+use super::{Attempt, Interp, Site, Task};
+use crate::base::problem::{Fallible, Fault, Problem, Span};
 use crate::base::stack::with_room;
-use crate::ir::{Expr, Function};
-use crate::position::{Traced, Value};
+use crate::ir::{Expr, ExprKind, Function};
+use crate::position::{Provenance, Traced, Value};
 
-const MAX_CALLS: usize = 1_000_000;
+pub(crate) const MAX_CALLS: usize = 1_000_000;
+pub(crate) const MAX_TAIL_CALLS: i64 = 1_000_000_000;
+/// A chain of calls in tail position remembers one in so many, so that chains which meet share their ends. Past
+/// `DENSE_CHAIN` calls it remembers half as many whenever its length has doubled.
+const CALLS_PER_LANDMARK: i64 = 16;
+const DENSE_CHAIN: i64 = 1 << 16;
 
-pub(super) type Memory = HashMap<SmallVec<[Value; 1]>, Traced<Value>>;
+type Arguments = SmallVec<[Value; 1]>;
+
+pub(super) type Memory = HashMap<Arguments, Traced<Value>>;
+
+/// A call, and those that have followed it in tail position.
+#[derive(Default)]
+struct Chain {
+    length: i64,
+    /// The calls whose result is to be remembered.
+    landmarks: Vec<(usize, Arguments)>,
+    /// Where the latest call is written, and the latest that must give a truth value.
+    call: Option<Span>,
+    condition: Option<Span>,
+}
+
+enum Tail {
+    Result(Value),
+    /// So many arguments are on top of the stack.
+    Call {
+        function: usize,
+        arguments: usize,
+    },
+}
 
 #[derive(Clone)]
 pub(super) enum Constant {
@@ -82,33 +109,99 @@ impl Interp {
         Ok(())
     }
 
+    /// The arguments are on the stack from `base` on.
     #[inline]
-    fn call_pushed(&mut self, index: usize, base: usize) -> Fallible<Value> {
+    fn call_pushed(&mut self, function: usize, base: usize) -> Fallible<Value> {
+        let mut chain = Chain::default();
+        let result = self.trace(|interp| interp.nested(|interp| interp.follow(function, base, &mut chain)));
+        self.end_chain(result, chain)
+    }
+
+    fn follow(&mut self, mut function: usize, base: usize, chain: &mut Chain) -> Fallible<Value> {
         let world = self.world.clone();
-        let function = &world.module.functions[index];
-        if !function.remembers {
-            return self.run(function, base);
+        loop {
+            if let Some(result) = self.without_running(function, base, chain)? {
+                return Ok(result);
+            }
+            let Function { body, frame, .. } = &world.module.functions[function];
+            self.stack.resize_with(base + frame, || Value::Unset);
+            let outer = std::mem::replace(&mut self.base, base);
+            let tail = self.warming(Site::Call(function), |interp| interp.tail(body, chain));
+            self.base = outer;
+            match tail? {
+                Tail::Result(result) => return Ok(result),
+                Tail::Call { function: next, arguments } => {
+                    self.stack.drain(base..self.stack.len() - arguments);
+                    function = next;
+                }
+            }
+            chain.length += 1;
+            self.budget.spend(4)?;
         }
-        if let Some(known) = self.remembered.get(index).and_then(|memory| memory.get(&self.stack[base..])) {
-            return Ok(self.rely_on(known.clone()));
+    }
+
+    /// The result of a call, if it is remembered or compiled code has it.
+    #[inline(never)]
+    fn without_running(&mut self, function: usize, base: usize, chain: &mut Chain) -> Fallible<Option<Value>> {
+        let arguments = &self.stack[base..];
+        let remembers = self.world.module.functions[function].remembers;
+        if let Some(known) =
+            self.remembered.get(function).filter(|_| remembers).and_then(|memory| memory.get(arguments))
+        {
+            return Ok(Some(self.rely_on(known.clone())));
         }
-        // The arguments stay below the frame, to be the key afterwards.
-        let frame = self.stack.len();
-        self.stack.extend_from_within(base..);
-        let known = self.trace(|interp| interp.run(function, frame))?;
-        self.remember(index, base, known)
+        match self.attempt(Task::Call(function, arguments), None)? {
+            Attempt::Done(result) => return Ok(Some(self.rely_on(result))),
+            Attempt::Declined | Attempt::Failed if chain.length <= MAX_TAIL_CALLS => {}
+            _ => return Err(EvalFault::TooManyTailCalls.into()),
+        }
+        let spacing = CALLS_PER_LANDMARK << (chain.length / DENSE_CHAIN * 2 + 1).ilog2();
+        if remembers && (chain.landmarks.is_empty() || chain.length % spacing == 0) {
+            chain.landmarks.reserve_exact(usize::from(chain.landmarks.is_empty()));
+            chain.landmarks.push((function, arguments.into()));
+        }
+        Ok(None)
+    }
+
+    /// Evaluates an expression whose value is the call's result, short of a last call.
+    fn tail(&mut self, mut expr: &Expr, chain: &mut Chain) -> Fallible<Tail> {
+        loop {
+            match &expr.kind {
+                ExprKind::If(arms, otherwise) => expr = self.choose(arms, otherwise)?,
+                ExprKind::And(operands) | ExprKind::Or(operands) if let [earlier @ .., last] = &operands[..] => {
+                    let decisive = matches!(expr.kind, ExprKind::Or(_));
+                    if self.meets(earlier, decisive)? {
+                        return Ok(Tail::Result(Value::Bool(decisive)));
+                    }
+                    chain.condition = Some(last.span);
+                    expr = last;
+                }
+                ExprKind::Call(function, arguments) => {
+                    self.push_all(arguments).map_err(|problem| problem.at(expr.span))?;
+                    chain.call = Some(expr.span);
+                    return Ok(Tail::Call { function: *function, arguments: arguments.len() });
+                }
+                _ => return self.eval(expr).map(Tail::Result),
+            }
+        }
     }
 
     #[inline(never)]
-    fn remember(&mut self, function: usize, base: usize, known: Traced<Value>) -> Fallible<Value> {
-        if self.remembered.len() <= function {
-            self.remembered.resize_with(function + 1, Memory::new);
+    fn end_chain(&mut self, result: Fallible<Traced<Value>>, chain: Chain) -> Fallible<Value> {
+        let result = result.map_err(|problem| chain.call.into_iter().fold(problem, Problem::at))?;
+        chain.condition.map(|span| result.value.truth(span)).transpose()?;
+        // An assumption may have been used before a later call began, and then says nothing about that one.
+        let kept = if result.provenance == Provenance::Assumed { 1 } else { usize::MAX };
+        for (function, arguments) in chain.landmarks.into_iter().take(kept) {
+            if self.remembered.len() <= function {
+                self.remembered.resize_with(function + 1, Memory::new);
+            }
+            let memory = &mut self.remembered[function];
+            if memory.len() == memory.capacity() {
+                self.budget.require(2 * memory.len() as u128, size_of::<(Arguments, Traced<Value>)>())?;
+            }
+            memory.insert(arguments, result.clone());
         }
-        let memory = &mut self.remembered[function];
-        if memory.len() == memory.capacity() {
-            self.budget.require(2 * memory.len() as u128, size_of::<(SmallVec<[Value; 1]>, Traced<Value>)>())?;
-        }
-        memory.insert(self.stack.drain(base..).collect(), known.clone());
-        Ok(self.rely_on(known))
+        Ok(self.rely_on(result))
     }
 }

@@ -1,4 +1,4 @@
-//! Evaluates expressions. Numbers and conditions try the short cuts of `unboxed` first.
+//! Evaluates expressions.
 
 use std::rc::Rc;
 
@@ -77,18 +77,10 @@ impl Interp {
 
     #[inline]
     pub(crate) fn int(&mut self, expr: &Expr) -> Fallible<i64> {
-        match self.unboxed_number(expr) {
-            Some(number) => Ok(number),
-            None => self.eval(expr)?.int(expr.span),
-        }
+        self.eval(expr)?.int(expr.span)
     }
 
-    #[inline]
     pub(crate) fn truth(&mut self, expr: &Expr) -> Fallible<bool> {
-        self.unboxed_truth(expr).map_or_else(|| self.any_truth(expr), Ok)
-    }
-
-    fn any_truth(&mut self, expr: &Expr) -> Fallible<bool> {
         match &expr.kind {
             ExprKind::Bool(truth) => Ok(*truth),
             ExprKind::Not(inner) => Ok(!self.truth(inner)?),
@@ -100,7 +92,7 @@ impl Interp {
     }
 
     /// Whether any condition has this truth value. Those after the first that has are not evaluated.
-    fn meets(&mut self, conditions: &[Expr], wanted: bool) -> Fallible<bool> {
+    pub(super) fn meets(&mut self, conditions: &[Expr], wanted: bool) -> Fallible<bool> {
         for condition in conditions {
             if self.truth(condition)? == wanted {
                 return Ok(true);

@@ -12,6 +12,7 @@ pub(super) enum EvalFault {
     ListAsHeap,
     CircularConstant { name: String },
     TooManyCalls,
+    TooManyTailCalls,
     RulesAskEngine,
     NegativePosition { part: String },
     ExcludedPosition { part: String },
@@ -53,6 +54,8 @@ impl Fault for EvalFault {
             Self::CircularConstant { name } => Wording::new(format!("the constant `{name}` is defined by itself"))
                 .hint("give it a value that does not depend on it"),
             Self::TooManyCalls => Wording::new("calls are nested deeper than the limit of a million")
+                .hint("a recursion needs a case that ends it"),
+            Self::TooManyTailCalls => Wording::new("calls have followed each other more than a billion times")
                 .hint("a recursion needs a case that ends it"),
             Self::RulesAskEngine => Wording::new("a game's rules cannot ask the engine"),
             Self::NegativePosition { part } => no_such_position(part).hint("no number in a position may be negative"),

@@ -123,10 +123,10 @@ impl Interp {
     fn factor(&mut self, all_divisors: bool, number: &Expr) -> Fallible<Value> {
         let (number, mut found) = (self.int(number)?, Vec::new());
         if all_divisors {
-            self.world.sieve.borrow_mut().divisors(number, &mut found)?;
+            self.world.sieve().divisors(number, &mut found)?;
             found.sort_unstable();
         } else {
-            self.world.sieve.borrow_mut().prime_factors(number, &mut found)?;
+            self.world.sieve().prime_factors(number, &mut found)?;
         }
         self.budget.spend(FACTORING_STEPS + found.len() as u64)?;
         Ok(Value::ints(found))

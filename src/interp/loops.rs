@@ -1,8 +1,11 @@
 //! Clauses, patterns, and walking a list without storing it.
 
+use std::cell::Cell;
+
 use super::faults::EvalFault;
-use super::{GO_ON, Interp, proceed};
+use super::{GO_ON, Gathering, Goal, Interp, proceed};
 use crate::base::problem::{Fallible, Fault, Span};
+use crate::ir::builtin::Fold;
 use crate::ir::{Clause, Expr, ExprKind, Pattern};
 use crate::position::{Flow, Value, indices};
 
@@ -43,7 +46,7 @@ impl Interp {
         {
             for member in range.members() {
                 self.budget.spend(1)?;
-                self.set_number(*slot, member);
+                self.set_local(*slot, Value::Int(member));
                 proceed!(self.each_binding(inner, body));
             }
             return GO_ON;
@@ -90,21 +93,26 @@ impl Interp {
         GO_ON
     }
 
-    /// Visits a list's elements as they are made, so that a comprehension is never stored and may stop early.
-    #[inline]
+    /// Visits a list's elements as they are made, so that a comprehension is never stored and may stop early. The goal
+    /// says what may come in place of many of them; for a length, each element counts as 1.
     pub(super) fn each_element(
         &mut self,
         list: &Expr,
+        (goal, total): (Goal, &Cell<i64>),
         mut visit: impl FnMut(&mut Interp, Value) -> Fallible<Flow>,
     ) -> Fallible<Flow> {
         match &list.kind {
-            ExprKind::Comprehension(element, clauses) => self.each_binding(clauses, &mut |interp| {
-                if let Some(number) = interp.unboxed_number(element) {
-                    return visit(interp, Value::Int(number));
-                }
-                let item = interp.eval(element)?;
-                visit(interp, item)
-            }),
+            ExprKind::Comprehension(element, clauses) => {
+                let take = &mut |interp: &mut Interp, gathered: Option<Value>| {
+                    let item = match gathered {
+                        Some(gathered) => gathered,
+                        None if goal == Goal::Fold(Fold::Len) => interp.eval(element).map(|_| Value::Int(1))?,
+                        None => interp.eval(element)?,
+                    };
+                    visit(interp, item)
+                };
+                self.gather(clauses, &mut Gathering { element, goal, total, take })
+            }
             ExprKind::List(items) => {
                 for item in items {
                     let item = self.eval(item)?;
@@ -123,12 +131,7 @@ impl Interp {
         list: &Expr,
         mut visit: impl FnMut(&mut Interp, Value) -> Fallible<()>,
     ) -> Fallible<()> {
-        self.each_element(
-            list,
-            #[inline(always)]
-            |interp, item| visit(interp, item).and(GO_ON),
-        )
-        .map(|_| ())
+        self.each_element(list, (Goal::Items, &Cell::new(0)), |interp, item| visit(interp, item).and(GO_ON)).map(|_| ())
     }
 
     pub(super) fn elements(&mut self, list: &Value, span: Span) -> Fallible<Vec<Value>> {

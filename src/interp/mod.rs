@@ -6,6 +6,7 @@ mod builtins;
 mod calls;
 mod combinatorics;
 mod eval;
+mod fast_path;
 mod faults;
 mod indexing;
 mod keys;
@@ -13,10 +14,10 @@ mod lists;
 mod loops;
 mod positions;
 mod reading;
+mod stretches;
 mod successors;
 mod take;
 mod texts;
-mod unboxed;
 mod world;
 
 use std::cell::RefCell;
@@ -25,10 +26,14 @@ use std::rc::Rc;
 
 use crate::base::budget::Budget;
 use crate::base::problem::Fallible;
+use crate::ir::Slot;
 use crate::ir::builtin::{PeriodFigure, Question};
-use crate::ir::{Expr, Slot};
 use crate::position::{Flow, Instance, Part, Position, Provenance, Traced, Value};
+pub(crate) use calls::{MAX_CALLS, MAX_TAIL_CALLS};
+pub(crate) use fast_path::{Attempt, Caller, FastPath, Goal, Offering, Rounds, Site, Task};
+pub(crate) use stretches::Gathering;
 pub(crate) use world::World;
+
 const GO_ON: Fallible<Flow> = Ok(ControlFlow::Continue(()));
 
 /// Leaves the enclosing loop and function if a body asks to stop.
@@ -49,6 +54,8 @@ pub(crate) trait Solver {
     fn period_figure(&mut self, figure: PeriodFigure, game: &Rc<Instance>) -> Fallible<Traced<Value>>;
     /// A part's value, if it is a number that is at hand and nothing is being assumed.
     fn ready(&mut self, part: Part) -> Option<u64>;
+    /// Appends such values of up to `len` parts along the last coordinate, from this one on.
+    fn row(&mut self, first: Part, len: usize, out: &mut Vec<u32>);
 }
 
 pub(crate) struct Interp {
@@ -65,8 +72,6 @@ pub(crate) struct Interp {
     current: Option<Rc<Instance>>,
     /// The game that was named last, as loops name the same one again and again.
     latest: Option<Rc<Instance>>,
-    /// The written arguments that named it, if they read no variable and so always name it. Only compared.
-    fixed_site: *const Option<Expr>,
     remembered: Vec<calls::Memory>,
     spare_positions: Vec<Position>,
 }
@@ -84,7 +89,6 @@ impl Interp {
             calls: 0,
             current: None,
             latest: None,
-            fixed_site: std::ptr::null(),
             remembered: Vec::new(),
             spare_positions: Vec::new(),
         }

@@ -63,7 +63,6 @@ impl Interp {
                 let chosen = self.choose(arms, otherwise)?;
                 return self.build_target(game, chosen, sum);
             }
-            _ if self.push_unboxed(game, target, sum)? => return Ok(()),
             _ => {}
         }
         match (self.eval(target)?, game.layout) {
@@ -81,27 +80,6 @@ impl Interp {
         }
     }
 
-    /// Adds the part whose only coordinate an expression gives, if the short cuts can evaluate that.
-    #[inline]
-    fn push_unboxed(&mut self, game: &Rc<Instance>, coordinate: &Expr, sum: &mut Position) -> Fallible<bool> {
-        let start = sum.keys.len();
-        let pushed = match game.layout {
-            Layout::Heap => self.unboxed_number(coordinate).map(|heap| sum.keys.push(heap)),
-            Layout::List => self.unboxed_list(coordinate, &mut sum.keys),
-            Layout::Numbers | Layout::Text | Layout::Mixed => None,
-        };
-        let key = &mut sum.keys[start..];
-        if pushed.is_none() || key.iter().any(|&number| number < LEAST_NUMBER) {
-            sum.keys.truncate(start);
-            return Ok(false);
-        }
-        self.budget.spend(key.len() as u64)?;
-        if key.len() > 1 && self.coordinate_kind(game, 0) == CoordinateKind::Multiset {
-            key.sort_unstable();
-        }
-        self.close(game, sum, coordinate.span).map(|()| true)
-    }
-
     pub(super) fn coordinate_kind(&self, game: &Instance, place: usize) -> CoordinateKind {
         game.game.map_or(CoordinateKind::Number, |id| self.world.module.games[id].coordinates[place].1)
     }
@@ -117,9 +95,6 @@ impl Interp {
             return Ok(());
         }
         if let [item] = items {
-            if self.push_unboxed(&game, item, sum)? {
-                return Ok(());
-            }
             let value = self.eval(item)?;
             return self.push_position(&game, &[value], sum, item.span);
         }
@@ -159,12 +134,7 @@ impl Interp {
                     self.nested(|interp| interp.enter(frame, game.frame, |interp| interp.argument(default)))?;
             }
         }
-        let is_fixed = |argument: &Expr| !argument.reads(|_| true);
-        let is_fixed = self.solver.is_some() && arguments.iter().flatten().all(is_fixed);
-        self.fixed_site = if is_fixed { arguments.as_ptr() } else { std::ptr::null() };
-        let values = &self.stack[base..];
-        let latest = self.latest.take().filter(|latest| latest.game == Some(id) && latest.arguments == values);
-        Ok(self.latest.insert(latest.unwrap_or_else(|| world.instance(id, values))).clone())
+        Ok(self.latest.insert(world.instance(id, &self.stack[base..])).clone())
     }
 
     fn argument(&mut self, expr: &Expr) -> Fallible<Value> {
@@ -172,7 +142,7 @@ impl Interp {
             matches!(value, Value::Position(_)) || matches!(value, Value::List(items) if items.iter().any(has_position))
         }
         let value = self.eval(expr)?;
-        if has_position(&value) {
+        if !self.world.has_met(&value) && has_position(&value) {
             Err(Value::Position(Rc::default()).instead_of(ANYTHING & !POSITION, expr.span))
         } else {
             Ok(value)
@@ -256,7 +226,7 @@ impl Interp {
         self.nested(|interp| {
             interp.in_part(member, |interp, game| {
                 if game.exists.as_ref().map_or(Ok(true), |condition| interp.truth(condition))? {
-                    sum.pop();
+                    sum.truncate(sum.len() - 1);
                     game.family.iter().try_for_each(|position| interp.build(position, sum))?;
                 }
                 Ok(())

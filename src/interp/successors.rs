@@ -3,20 +3,19 @@
 use std::ops::ControlFlow;
 
 use super::faults::EvalFault;
-use super::{GO_ON, Interp, proceed};
-use crate::base::problem::{Fallible, Span};
+use super::{Attempt, GO_ON, Interp, Offering, Task, proceed};
+use crate::base::problem::{Fallible, Problem, Span};
 use crate::ir::faults::Misuse;
 use crate::ir::{Action, Game, Layout, Rule};
 use crate::position::{Flow, Keep, Part, Position, Rules, Value};
 
 /// The generation of one position's options.
-pub(super) struct Generation<'a> {
+pub(super) struct Generation<'a, 'sink> {
     pub from: Part<'a>,
     /// Holds the option that is being built.
     pub option: &'a mut Position,
-    keep: Keep,
     rule: Span,
-    sink: &'a mut dyn FnMut(&Position) -> Fallible<Flow>,
+    offering: &'a mut Offering<'sink>,
 }
 
 impl Rules for Interp {
@@ -45,36 +44,73 @@ impl Rules for Interp {
 
     #[inline]
     fn wins_at_once(&mut self, part: Part) -> Fallible<bool> {
-        if part.instance.may_win { self.in_part(part, Self::meets_win) } else { Ok(false) }
+        if !part.instance.may_win {
+            return Ok(false);
+        }
+        let interpret = |interp: &mut Self| interp.in_part(part, Self::meets_win).map(Value::Bool);
+        Ok(matches!(self.either_way(Task::WinsAtOnce(part), interpret)?, Value::Bool(true)))
     }
 
     fn options(&mut self, from: Part, keep: Keep, sink: &mut dyn FnMut(&Position) -> Fallible<Flow>) -> Fallible<Flow> {
-        self.with_position(|interp, option| {
-            if from.is_star() {
-                for heap in (0..from.at[0]).rev().take_while(|_| keep != Keep::Dropped) {
-                    interp.budget.spend(1)?;
-                    option.clear();
-                    option.push(Part { at: &[heap], ..from }, 1);
-                    proceed!(sink(option));
-                }
-                return GO_ON;
+        if from.is_star() {
+            return self.smaller_stars(from, keep, sink);
+        }
+        let offering = &mut Offering::new(from, keep, sink);
+        let task = Task::Options(from, keep);
+        if keep != Keep::Dropped {
+            if let Attempt::Done(stopped) =
+                self.attempt(task, Some(offering)).map_err(|problem| about(from, problem))?
+            {
+                return if matches!(stopped.value, Value::Bool(true)) { Ok(ControlFlow::Break(())) } else { GO_ON };
             }
+            offering.start_again();
+        }
+        self.warming(task.site(), |interp| {
             interp.in_part(from, |interp, game| {
-                if interp.meets_win(game)? {
-                    return GO_ON;
-                }
-                let mut generation = Generation { from, option, keep, rule: game.span, sink };
-                for rule in &game.rules {
-                    generation.rule = rule.span;
-                    proceed!(interp.apply(rule, &mut generation));
-                }
-                GO_ON
+                if interp.meets_win(game)? { GO_ON } else { interp.follow_rules(&game.rules, offering) }
             })
         })
     }
 }
 
+fn about(part: Part, problem: Problem) -> Problem {
+    if problem.is_stop() { problem } else { problem.evaluating(|| part.to_string()) }
+}
+
 impl Interp {
+    fn smaller_stars(
+        &mut self,
+        from: Part,
+        keep: Keep,
+        sink: &mut dyn FnMut(&Position) -> Fallible<Flow>,
+    ) -> Fallible<Flow> {
+        self.with_position(|interp, option| {
+            for heap in (0..from.at[0]).rev().take_while(|_| keep != Keep::Dropped) {
+                interp.budget.spend(1)?;
+                option.clear();
+                option.push(Part { at: &[heap], ..from }, 1);
+                proceed!(sink(option));
+            }
+            GO_ON
+        })
+    }
+
+    /// The options that one of the game's rules gives.
+    pub(crate) fn options_by_rule(&mut self, rule: usize, offering: &mut Offering) -> Fallible<Flow> {
+        self.in_part(offering.from, |interp, game| interp.follow_rules(&game.rules[rule..=rule], offering))
+    }
+
+    fn follow_rules(&mut self, rules: &[Rule], offering: &mut Offering) -> Fallible<Flow> {
+        self.with_position(|interp, option| {
+            for rule in rules {
+                proceed!(
+                    interp.apply(rule, &mut Generation { from: offering.from, option, rule: rule.span, offering })
+                );
+            }
+            GO_ON
+        })
+    }
+
     /// Runs in a game's frame with the part's coordinates set. A star has no such frame.
     pub(super) fn in_part<T>(&mut self, part: Part, work: impl FnOnce(&mut Self, &Game) -> Fallible<T>) -> Fallible<T> {
         let (world, first) = (self.world.clone(), part.instance.arguments.len());
@@ -88,11 +124,14 @@ impl Interp {
             }
             work(interp, game)
         });
-        result.map_err(|problem| if problem.is_stop() { problem } else { problem.evaluating(|| part.to_string()) })
+        result.map_err(|problem| about(part, problem))
     }
 
     fn meets_where(&mut self, part: Part) -> Fallible<bool> {
-        self.in_part(part, |interp, game| game.exists.as_ref().map_or(Ok(true), |condition| interp.truth(condition)))
+        let holds =
+            |interp: &mut Self, game: &Game| game.exists.as_ref().map_or(Ok(true), |condition| interp.truth(condition));
+        let exists = self.either_way(Task::Exists(part), |interp| interp.in_part(part, holds).map(Value::Bool))?;
+        Ok(matches!(exists, Value::Bool(true)))
     }
 
     fn meets_win(&mut self, game: &Game) -> Fallible<bool> {
@@ -123,7 +162,7 @@ impl Interp {
     #[inline]
     pub(super) fn offer(&mut self, generation: &mut Generation) -> Fallible<Flow> {
         self.budget.spend(generation.option.len() as u64 + 1)?;
-        let flow = if self.keeps(generation)? { (generation.sink)(generation.option) } else { GO_ON };
+        let flow = if self.keeps(generation)? { generation.offering.give(generation.option) } else { GO_ON };
         generation.option.clear();
         flow
     }
@@ -133,7 +172,7 @@ impl Interp {
         let (mut may_win, mut is_loopy) = (false, generation.from.instance.loopy);
         for (part, _) in generation.option.terms() {
             if !self.exists(part)? {
-                return Ok(generation.keep == Keep::Dropped);
+                return Ok(generation.offering.keep == Keep::Dropped);
             }
             may_win |= part.instance.may_win;
             is_loopy |= part.instance.loopy;
@@ -141,10 +180,10 @@ impl Interp {
         if is_loopy {
             require_loopy_rules(generation.from, generation.option).map_err(|problem| problem.at(generation.rule))?;
         }
-        if may_win && generation.keep == Keep::Safe && self.is_won_at_once(generation.option)? {
+        if may_win && generation.offering.keep == Keep::Safe && self.is_won_at_once(generation.option)? {
             return Ok(false);
         }
-        Ok(generation.keep != Keep::Dropped)
+        Ok(generation.offering.keep != Keep::Dropped)
     }
 }
 

@@ -64,7 +64,7 @@ impl Interp {
         }
         for index in 0.. {
             self.budget.spend(1)?;
-            let member = sequence.member(index, &mut self.world.sieve.borrow_mut(), &self.budget)?;
+            let member = sequence.member(index, &mut self.world.sieve(), &self.budget)?;
             let Some(member) = member.filter(|member| member <= bounds.end()) else { break };
             if member >= *bounds.start() {
                 proceed!(visit(self, member));

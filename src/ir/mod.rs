@@ -6,6 +6,7 @@ pub(crate) mod input;
 pub(crate) mod kinds;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::base::operations::{Operator, Sizes};
 use crate::base::problem::Span;
@@ -189,8 +190,13 @@ pub(crate) enum Pattern {
     Tuple(Vec<Pattern>, Span),
 }
 
+/// Tells an expression from all others, of any program.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct ExprId(u64);
+
 #[derive(Debug)]
 pub(crate) struct Expr {
+    pub id: ExprId,
     pub kind: ExprKind,
     pub span: Span,
 }
@@ -252,7 +258,8 @@ pub(crate) enum GameRef {
 
 impl Expr {
     pub(crate) fn new(kind: ExprKind, span: Span) -> Self {
-        Self { kind, span }
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        Self { id: ExprId(MADE.fetch_add(1, Relaxed)), kind, span }
     }
 
     /// Whether the test holds for this expression or any inside it. Lazy bindings and callees are not entered.

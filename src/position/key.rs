@@ -8,8 +8,8 @@ use super::{Text, Value};
 /// Ends a list or a text.
 pub(crate) const CLOSE: i64 = i64::MIN;
 pub(crate) const OPEN: i64 = CLOSE + 1;
-const QUOTE: i64 = OPEN + 1;
-const FIRST_CHARACTER: i64 = QUOTE + 1;
+pub(crate) const QUOTE: i64 = OPEN + 1;
+pub(crate) const FIRST_CHARACTER: i64 = QUOTE + 1;
 /// The least number that stands for itself, in a key that may hold more than numbers.
 pub(crate) const LEAST_NUMBER: i64 = FIRST_CHARACTER + char::MAX as i64 + 1;
 

@@ -121,9 +121,16 @@ impl Position {
         self.terms.push(Term { instance: instance.clone(), end: self.keys.len(), copies });
     }
 
-    pub(crate) fn pop(&mut self) {
-        self.terms.pop();
+    /// Keeps the first terms.
+    pub(crate) fn truncate(&mut self, terms: usize) {
+        self.terms.truncate(terms);
         self.keys.truncate(self.terms.last().map_or(0, |term| term.end));
+    }
+
+    pub(crate) fn terms_from(&self, first: usize) -> Self {
+        let mut later = Self::default();
+        (first..self.len()).map(|index| self.term(index)).for_each(|(part, copies)| later.push(part, copies));
+        later
     }
 
     pub(crate) fn reserve(&mut self, terms: usize) {

@@ -34,6 +34,14 @@ pub(crate) enum Value {
     Unset,
 }
 
+/// Values with the same identity are equal, for as long as one of them is held.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) enum Identity {
+    Address(usize),
+    /// Of a value that is quick to compare.
+    Itself(Value),
+}
+
 /// A stored list or a range.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum ListRef<'a> {
@@ -81,6 +89,24 @@ impl<'a> ListRef<'a> {
 impl Value {
     pub(crate) fn ints(numbers: impl IntoIterator<Item = i64>) -> Self {
         Self::List(numbers.into_iter().map(Self::Int).collect())
+    }
+
+    pub(crate) fn identity(&self) -> Identity {
+        match self {
+            Self::List(items) => Identity::Address(Rc::as_ptr(items).addr()),
+            Self::Text(Text::Shared(characters)) => Identity::Address(Rc::as_ptr(characters).addr()),
+            Self::Range(range) => Identity::Address(Rc::as_ptr(range).addr()),
+            _ => Identity::Itself(self.clone()),
+        }
+    }
+
+    /// Whether it is a list or a text that nothing else holds.
+    pub(crate) fn is_unshared(&self) -> bool {
+        match self {
+            Self::List(items) => Rc::strong_count(items) == 1,
+            Self::Text(Text::Shared(characters)) => Rc::strong_count(characters) == 1,
+            _ => false,
+        }
     }
 
     pub(crate) fn kind(&self) -> Kinds {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::base::budget::Budget;
 use crate::base::problem::Fallible;
 use crate::engine::{Config, Engine, Grundy, Moves, Oracle};
+use crate::flat::routine::Machine;
 use crate::interp::{Interp, World};
 use crate::ir::{Module, Query};
 use crate::position::{Flow, Position, Traced};
@@ -20,7 +21,10 @@ pub(crate) struct Workspace {
 
 impl Workspace {
     pub(crate) fn new(module: &Arc<Module>, config: Config, oracle: Option<Box<dyn Oracle>>, budget: &Budget) -> Self {
-        let world = World::new(module.clone());
+        let world = World::with_fast_paths(
+            module.clone(),
+            if config.plain { None } else { Some(&|| Box::new(Machine::default())) },
+        );
         let engine = Rc::new(RefCell::new(Engine::new(world.clone(), config, oracle, budget)));
         Self { interp: Interp::new(world, budget).with_solver(engine.clone()), engine }
     }

@@ -2,7 +2,8 @@
 
 #![allow(unsafe_code)]
 
-use cranelift_codegen::isa::OwnedTargetIsa;
+use cranelift_codegen::ir::Function;
+use cranelift_codegen::isa::{OwnedTargetIsa, TargetFrontendConfig};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
@@ -13,7 +14,7 @@ use crate::flat::FlatGame;
 
 pub(crate) struct Code {
     pub program: Program,
-    _memory: Memory,
+    _functions: Functions,
 }
 
 /// The part of the code that threads share. Only a [`Code`] holds one, so a borrow of it keeps the function alive.
@@ -23,30 +24,49 @@ pub(crate) struct Program {
     pub emitted: Emitted,
 }
 
-struct Memory(Option<JITModule>);
+/// Owns compiled functions. They are called only through a borrow of something that holds it.
+pub(super) struct Functions(Option<JITModule>);
 
-impl Drop for Memory {
+impl Drop for Functions {
     fn drop(&mut self) {
         if let Some(module) = self.0.take() {
-            // SAFETY: the function is called only through a borrow of the `Code` that is being dropped.
+            // SAFETY: no function is running, as nothing borrows this.
             unsafe { module.free_memory() };
         }
     }
 }
 
+impl Functions {
+    /// Gives the address of each function that `emit` fills in, and what goes with it.
+    pub(super) fn compile(
+        count: usize,
+        emit: impl Fn(usize, &mut Function, TargetFrontendConfig) -> Result<Emitted, &'static str>,
+    ) -> Result<(Self, Vec<(*const u8, Emitted)>), String> {
+        let mut functions = Self(None);
+        let module =
+            functions.0.insert(JITModule::new(JITBuilder::with_isa(native_target()?, default_libcall_names())));
+        let mut defined = Vec::new();
+        for place in 0..count {
+            let mut context = module.make_context();
+            let emitted = emit(place, &mut context.func, module.target_config())?;
+            let id = module.declare_anonymous_function(&context.func.signature).map_err(|error| error.to_string())?;
+            module.define_function(id, &mut context).map_err(|error| format!("code generation failed: {error}"))?;
+            defined.push((id, emitted));
+        }
+        module.finalize_definitions().map_err(|error| format!("the system forbids executable memory: {error}"))?;
+        let addresses = defined.into_iter().map(|(id, emitted)| (module.get_finalized_function(id), emitted)).collect();
+        Ok((functions, addresses))
+    }
+}
+
 impl Code {
     pub(crate) fn new(game: &FlatGame) -> Result<Self, String> {
-        let builder = JITBuilder::with_isa(native_target()?, default_libcall_names());
-        let mut memory = Memory(None);
-        let module = memory.0.insert(JITModule::new(builder));
-        let mut context = module.make_context();
-        let emitted = emit::cell_function(game, &mut context.func, module.target_config())?;
-        let id = module.declare_anonymous_function(&context.func.signature).map_err(|error| error.to_string())?;
-        module.define_function(id, &mut context).map_err(|error| format!("code generation failed: {error}"))?;
-        module.finalize_definitions().map_err(|error| format!("the system forbids executable memory: {error}"))?;
+        let (functions, mut compiled) =
+            Functions::compile(1, |_, function, target| emit::cell_function(game, function, target))?;
+        let (address, emitted) = compiled.remove(0);
         // SAFETY: the function was emitted with this signature, in the platform's C calling convention.
-        let function = unsafe { std::mem::transmute::<*const u8, CellFunction>(module.get_finalized_function(id)) };
-        Ok(Self { program: Program { function, coordinates: game.coordinates, emitted }, _memory: memory })
+        let function = unsafe { std::mem::transmute::<*const u8, CellFunction>(address) };
+        Ok(Self { program: Program { function, coordinates: game.coordinates, emitted }, _functions: functions })
     }
 }
 

@@ -1,12 +1,13 @@
-//! Compiles a game's all-number rules to machine code, which fills in a box of [words](super::word).
+//! Compiles flat code to machine code: `routines`, and a game's all-number rules for a box of [words](super::word).
 //!
-//! The compiled function evaluates one cell: it runs the rules, reads the grid and marks the value of each option.
+//! The function for such a game evaluates one cell: it runs the rules, reads the grid and marks the value of each option.
 //! Where the interpreter might report an error it only gives the cell up, so errors have one source.
 
 pub(crate) mod code;
 mod emit;
 mod facts;
 mod marks;
+pub(crate) mod routines;
 pub(crate) mod runner;
 mod shims;
 mod splits;

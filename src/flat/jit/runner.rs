@@ -50,6 +50,30 @@ pub(crate) struct Frame<'a> {
     pub stop: Option<Stop>,
 }
 
+impl<'a> Frame<'a> {
+    #[inline]
+    pub(super) fn new(
+        host: Option<&'a mut dyn Host>,
+        budget: &'a Budget,
+        sieve: &'a mut Sieve,
+        lists: &'a mut [Vec<i64>],
+    ) -> Self {
+        Self {
+            fuel: 0,
+            needed: std::ptr::null_mut(),
+            items: std::ptr::null(),
+            foreign_mark: 0,
+            host,
+            budget,
+            sieve,
+            lists,
+            host_calls: 0,
+            fuel_at_failure: None,
+            stop: None,
+        }
+    }
+}
+
 /// What one thread keeps from cell to cell.
 pub(crate) struct Scratch {
     marks: Marks,
@@ -104,19 +128,7 @@ impl<'a> Runner<'a> {
         budget: &'a Budget,
     ) -> Self {
         let Scratch { marks, sieve, lists, needed } = scratch;
-        let frame = Frame {
-            fuel: 0,
-            needed: std::ptr::null_mut(),
-            items: std::ptr::null(),
-            foreign_mark: 0,
-            host,
-            budget,
-            sieve,
-            lists,
-            host_calls: 0,
-            fuel_at_failure: None,
-            stop: None,
-        };
+        let frame = Frame::new(host, budget, sieve, lists);
         Self { program, frame, marks, needed }
     }
 

@@ -19,7 +19,7 @@ const QUICKLY_FACTORED: i64 = 1 << 24;
 
 impl Frame<'_> {
     #[inline]
-    fn answer(&mut self, result: Option<i64>) -> i64 {
+    pub(super) fn answer(&mut self, result: Option<i64>) -> i64 {
         result.unwrap_or_else(|| {
             self.fuel_at_failure.get_or_insert(self.fuel);
             self.fuel = -1;

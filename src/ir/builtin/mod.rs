@@ -86,6 +86,16 @@ pub(crate) const TOPICS: [(&str, &[Entry]); 7] = [
     ("Solving", positions::SOLVING),
 ];
 
+impl Builtin {
+    /// `None` for one that only the checker makes.
+    pub(crate) fn gives(self) -> Option<Gives> {
+        entries().find_map(|entry| match entry.meaning {
+            Meaning::Function(signature) if signature.builtin == self => Some(signature.gives),
+            _ => None,
+        })
+    }
+}
+
 impl Entry {
     const fn new(usage: &'static str, meaning: Meaning) -> Self {
         Self { usage, meaning, about: "", example: Example { expression: "", printed: "" } }

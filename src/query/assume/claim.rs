@@ -73,10 +73,16 @@ impl<'a> Claim<'a> {
 
     pub(super) fn value(self, interp: &mut Interp, position: &Position) -> Fallible<u64> {
         if self.claimed == Claimed::Outcome {
-            let holds = interp.truth(self.formula).map_err(|problem| problem.evaluating(|| position.to_string()))?;
+            let holds = interp
+                .eval_repeated(self.formula)
+                .and_then(|value| value.truth(self.formula.span))
+                .map_err(|problem| problem.evaluating(|| position.to_string()))?;
             return Ok((holds != self.is_negated).into());
         }
-        let value = interp.int(self.formula).map_err(|problem| problem.evaluating(|| position.to_string()))?;
+        let value = interp
+            .eval_repeated(self.formula)
+            .and_then(|value| value.int(self.formula.span))
+            .map_err(|problem| problem.evaluating(|| position.to_string()))?;
         value
             .try_into()
             .map_err(|_| QueryFault::NegativeAssumption { position: position.to_string(), value }.at(self.formula.span))

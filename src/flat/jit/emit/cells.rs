@@ -28,7 +28,7 @@ impl Emitter<'_> {
         }
         // What changes least often is added first, so that it can be moved out of the inner loops.
         offsets.sort_by_key(|offset| offset.0);
-        let address = offsets.into_iter().fold(self.words, |address, offset| self.ins().iadd(address, offset.1));
+        let address = offsets.into_iter().fold(self.grid().words, |address, offset| self.ins().iadd(address, offset.1));
         self.ins().load(I32, MEMORY, address, 0)
     }
 
@@ -50,7 +50,7 @@ impl Emitter<'_> {
 
     /// The value must be below the limit.
     pub(super) fn mark(&mut self, value: Value) {
-        let (marks, stamp) = (self.marks, self.stamp);
+        let (marks, stamp) = (self.grid().marks, self.grid().stamp);
         let address = self.ins().iadd(marks, value);
         self.ins().istore8(MEMORY, stamp, address, 0);
     }

@@ -8,6 +8,7 @@ use super::{Emitter, Number};
 use crate::base::operations::Comparison::{self, Eq, Ge, Gt, Le, Lt, Ne};
 use crate::flat::Term;
 use crate::flat::jit::facts::Interval;
+use crate::flat::routine::Effect;
 
 impl Emitter<'_> {
     /// Goes on if the condition's truth is `wanted`.
@@ -29,6 +30,10 @@ impl Emitter<'_> {
                 let value = emitter.term(value);
                 emitter.binding(*variable, value, |emitter| emitter.go_on_if(body, wanted, otherwise));
             }
+            Term::Effect(effect) if let Effect::Block(statements, last) = &**effect => {
+                emitter.statements(statements);
+                emitter.go_on_if(last, wanted, otherwise);
+            }
             _ => {
                 let (a, comparison, b) = emitter.as_comparison(condition);
                 emitter.go_on_when(&a, if wanted { comparison } else { opposite(comparison) }, &b, otherwise);
@@ -39,7 +44,7 @@ impl Emitter<'_> {
     /// Emits the arm for each truth of the condition, and joins them.
     pub(super) fn either(&mut self, condition: &Term, arm: &mut dyn FnMut(&mut Self, bool)) {
         let (second, join) = (self.builder.create_block(), self.builder.create_block());
-        let simple = (!matches!(condition, Term::If(..))).then(|| self.as_comparison(condition));
+        let simple = (!matches!(condition, Term::If(..) | Term::Effect(_))).then(|| self.as_comparison(condition));
         self.scoped(|emitter| {
             match &simple {
                 Some((a, comparison, b)) => emitter.go_on_when(a, *comparison, b, second),

@@ -137,7 +137,7 @@ impl<'a> Emitter<'a> {
         graph.insts[constant] = InstructionData::UnaryImm { opcode: Opcode::Iconst, imm: (work as i64).into() };
     }
 
-    fn take_fuel(&mut self, amount: Value) {
+    pub(super) fn take_fuel(&mut self, amount: Value) {
         let frame = self.frame;
         let fuel = self.load(frame, offset_of!(Frame, fuel));
         let left = self.ins().isub(fuel, amount);

@@ -1,11 +1,12 @@
-//! Translates a game's rules into the Cranelift function that evaluates one cell.
+//! Translates flat code into a Cranelift function: a game's rules into one that evaluates a cell, or a routine.
 //!
 //! It is one pass. Each number carries its affine form, and the facts that hold at the current point decide which
-//! checks it needs. A check that fails jumps to one block, which gives the cell up.
+//! checks it needs. A check that fails jumps to one block, which gives up.
 
 mod arithmetic;
 mod cells;
 mod conditions;
+mod effects;
 mod folds;
 mod functions;
 mod loops;
@@ -22,12 +23,13 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{
     AbiParam, Block, Function, InstBuilder, MemFlagsData, SigRef, Signature, StackSlotData, StackSlotKind, Value,
 };
-use cranelift_codegen::isa::TargetFrontendConfig;
+use cranelift_codegen::isa::{CallConv, TargetFrontendConfig};
 use cranelift_frontend::{FuncInstBuilder, FunctionBuilder, FunctionBuilderContext};
 
 use super::facts::{Facts, Form, Interval};
 use super::runner::{Frame, MARKED};
 use super::shims::Shim;
+use crate::flat::routine::Routine;
 use crate::flat::{FlatGame, word};
 
 /// Compiling more would take a noticeable part of a second.
@@ -55,7 +57,6 @@ struct Number {
 }
 
 struct Emitter<'a> {
-    game: &'a FlatGame,
     builder: FunctionBuilder<'a>,
     facts: Facts,
     variables: Vec<Option<Number>>,
@@ -71,10 +72,23 @@ struct Emitter<'a> {
     shim_signature: SigRef,
     give_up: Block,
     frame: Value,
+    /// It has just one of these two.
+    grid: Option<Grid<'a>>,
+    routine: Option<effects::State>,
+    sizes: Vec<Number>,
+}
+
+/// What the function for a cell works on.
+#[derive(Clone, Copy)]
+struct Grid<'a> {
+    game: &'a FlatGame,
     words: Value,
     marks: Value,
     stamp: Value,
-    sizes: Vec<Number>,
+}
+
+fn signature(parameters: usize, call_conv: CallConv) -> Signature {
+    Signature { params: vec![AbiParam::new(I64); parameters], returns: vec![AbiParam::new(I64)], call_conv }
 }
 
 /// Fills in a function of the type [`super::runner::CellFunction`].
@@ -83,50 +97,74 @@ pub(crate) fn cell_function(
     function: &mut Function,
     target: TargetFrontendConfig,
 ) -> Result<Emitted, &'static str> {
-    let signature = |parameters| Signature {
-        params: vec![AbiParam::new(I64); parameters],
-        returns: vec![AbiParam::new(I64)],
-        call_conv: target.default_call_conv,
-    };
-    function.signature = signature(6);
     let mut context = FunctionBuilderContext::new();
-    let mut builder = FunctionBuilder::new(function, &mut context);
-    let (entry, give_up) = (builder.create_block(), builder.create_block());
-    builder.append_block_params_for_function_params(entry);
-    builder.switch_to_block(entry);
-    let [frame, words, sizes, at, marks, stamp] = std::array::from_fn(|place| builder.block_params(entry)[place]);
-    let mut emitter = Emitter {
-        game,
-        shim_signature: builder.import_signature(signature(4)),
-        builder,
-        facts: Facts::default(),
-        variables: Vec::new(),
-        emitted: Emitted::default(),
-        refusal: None,
-        nesting: 0,
-        loops: 0,
-        work: 32,
-        repeats: 1,
-        give_up,
-        frame,
-        words,
-        marks,
-        stamp,
-        sizes: Vec::new(),
-    };
+    let (mut emitter, given) = Emitter::start(function, &mut context, target, 5);
+    let [words, sizes, at, marks, stamp] = std::array::from_fn(|place| given[place]);
+    emitter.grid = Some(Grid { game, words, marks, stamp });
     emitter.read_position(sizes, at);
     emitter.cell();
-    if let Some(reason) = emitter.refusal {
-        return Err(reason);
-    }
-    emitter.builder.seal_all_blocks();
-    emitter.builder.finalize(target);
-    Ok(Emitted { fixed_work: emitter.work, ..emitter.emitted })
+    emitter.end(target)
+}
+
+/// Fills in a function of a [`super::routines::RoutineFrame`] and the routine's parameters.
+pub(crate) fn routine(
+    routine: &Routine,
+    function: &mut Function,
+    target: TargetFrontendConfig,
+) -> Result<Emitted, &'static str> {
+    let mut context = FunctionBuilderContext::new();
+    let (mut emitter, given) = Emitter::start(function, &mut context, target, routine.parameters);
+    emitter.routine(&routine.body, given);
+    emitter.end(target)
 }
 
 impl<'a> Emitter<'a> {
+    /// Also gives the parameters after the frame.
+    fn start(
+        function: &'a mut Function,
+        context: &'a mut FunctionBuilderContext,
+        target: TargetFrontendConfig,
+        parameters: usize,
+    ) -> (Self, Vec<Value>) {
+        function.signature = signature(1 + parameters, target.default_call_conv);
+        let mut builder = FunctionBuilder::new(function, context);
+        let (entry, give_up) = (builder.create_block(), builder.create_block());
+        builder.append_block_params_for_function_params(entry);
+        builder.switch_to_block(entry);
+        let mut given = builder.block_params(entry).to_vec();
+        let emitter = Emitter {
+            shim_signature: builder.import_signature(signature(4, target.default_call_conv)),
+            builder,
+            facts: Facts::default(),
+            variables: Vec::new(),
+            emitted: Emitted::default(),
+            refusal: None,
+            nesting: 0,
+            loops: 0,
+            work: 32,
+            repeats: 1,
+            give_up,
+            frame: given.remove(0),
+            grid: None,
+            routine: None,
+            sizes: Vec::new(),
+        };
+        (emitter, given)
+    }
+
+    fn end(mut self, target: TargetFrontendConfig) -> Result<Emitted, &'static str> {
+        self.refusal.map_or(Ok(()), Err)?;
+        self.builder.seal_all_blocks();
+        self.builder.finalize(target);
+        Ok(Emitted { fixed_work: self.work, ..self.emitted })
+    }
+
+    fn grid(&self) -> Grid<'a> {
+        self.grid.expect("only a cell has options")
+    }
+
     fn read_position(&mut self, sizes: Value, at: Value) {
-        for axis in 0..self.game.coordinates {
+        for axis in 0..self.grid().game.coordinates {
             let [size, coordinate] = [sizes, at].map(|array| self.load(array, 8 * axis));
             let size = self.unknown(size, Interval::new(1, word::LONGEST_SIDE.into()));
             let coordinate = self.unknown(coordinate, Interval::new(0, (word::LONGEST_SIDE - 1).into()));
@@ -138,7 +176,8 @@ impl<'a> Emitter<'a> {
 
     fn cell(&mut self) {
         let mut exits = vec![(self.give_up, word::GIVEN_UP)];
-        for (condition, goes_on, word) in [(&self.game.exists, true, word::ABSENT), (&self.game.wins, false, word::WIN)]
+        for (condition, goes_on, word) in
+            [(&self.grid().game.exists, true, word::ABSENT), (&self.grid().game.wins, false, word::WIN)]
         {
             if let Some(condition) = condition {
                 let exit = self.builder.create_block();
@@ -146,7 +185,7 @@ impl<'a> Emitter<'a> {
                 exits.push((exit, word));
             }
         }
-        for rule in &self.game.rules {
+        for rule in &self.grid().game.rules {
             self.rule(rule);
         }
         self.finish_with(MARKED);
@@ -270,6 +309,6 @@ impl<'a> Emitter<'a> {
 
     fn require_fuel(&mut self, fuel: Value) {
         let enough = self.ins().icmp_imm_s(IntCC::SignedGreaterThanOrEqual, fuel, 0);
-        self.unless_zero(enough, self.give_up);
+        if self.routine.is_some() { self.refuel_unless(enough) } else { self.unless_zero(enough, self.give_up) }
     }
 }

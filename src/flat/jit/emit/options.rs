@@ -42,7 +42,7 @@ impl Emitter<'_> {
                 emitter.refuse(TOO_LARGE);
             }
             Target::Heaps { total, count, sizes } => {
-                let (steps, pieces) = splits::as_loops(total, *count, *sizes, emitter.game.variables);
+                let (steps, pieces) = splits::as_loops(total, *count, *sizes, emitter.grid().game.variables);
                 emitter.for_each(&steps, Visit::All, &mut |emitter| emitter.option(&pieces));
             }
         });
@@ -84,7 +84,7 @@ impl Emitter<'_> {
         self.work += 2;
         match piece {
             Piece::Part { other, coordinates, copies } => {
-                if other.is_none() && coordinates.len() != self.game.coordinates {
+                if other.is_none() && coordinates.len() != self.grid().game.coordinates {
                     self.refuse("a move has the wrong number of coordinates");
                     return None;
                 }
@@ -99,7 +99,7 @@ impl Emitter<'_> {
 
     fn mark_quickly(&mut self, parts: &[Part], careful: Block, next: Block) {
         // A negative coordinate settles the matter, unless another part's `where` has yet to be seen not to fail.
-        let negative = if parts.len() == 1 || self.game.exists.is_none() { next } else { careful };
+        let negative = if parts.len() == 1 || self.grid().game.exists.is_none() { next } else { careful };
         for part in parts {
             match part {
                 Part::Position { at, .. } => self.go_on_inside(at, negative, careful),
@@ -132,7 +132,7 @@ impl Emitter<'_> {
     /// For an option of one position, with no negative coordinate, that has no value in the grid.
     fn skip_or_ask_for(&mut self, at: &[Number], next: Block) {
         let unready = self.builder.create_block();
-        if self.game.exists.is_some() || self.game.wins.is_some() {
+        if self.grid().game.exists.is_some() || self.grid().game.wins.is_some() {
             self.scoped(|emitter| {
                 emitter.go_on_inside(at, next, unready);
                 let word = emitter.read_word(at);
@@ -243,7 +243,7 @@ impl Emitter<'_> {
 
     /// Tests the `where` on the spot, so that the box need not grow for a position that does not exist.
     fn note_needed(&mut self, at: &[Number], absent: Block) {
-        if let Some(exists) = &self.game.exists {
+        if let Some(exists) = &self.grid().game.exists {
             let own = std::mem::replace(&mut self.variables, at.iter().cloned().map(Some).collect());
             self.go_on_if(exists, true, absent);
             self.variables = own;

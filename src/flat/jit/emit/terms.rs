@@ -11,6 +11,7 @@ use crate::base::operations::Comparison;
 use crate::base::sequence::Sequence;
 use crate::flat::jit::facts::Interval;
 use crate::flat::jit::shims;
+use crate::flat::routine::Effect;
 use crate::flat::{Term, Var};
 use crate::ir::builtin::NumberFunction;
 
@@ -64,6 +65,7 @@ impl Emitter<'_> {
                 self.in_sequence(*sequence, &number)
             }
             Term::Fold(fold, steps, item) => self.fold(*fold, steps, item),
+            Term::Effect(effect) => self.effect(effect),
             Term::Outside(outside, arguments) => {
                 let arguments = self.terms(arguments);
                 let (outside, [address, count]) = (self.constant(*outside as i64), self.on_stack(&arguments));
@@ -81,6 +83,10 @@ impl Emitter<'_> {
     }
 
     fn choice(&mut self, condition: &Term, then: &Term, otherwise: &Term) -> Number {
+        if matches!(otherwise, Term::Effect(effect) if **effect == Effect::Fail) {
+            self.go_on_if(condition, true, self.give_up);
+            return self.term(then);
+        }
         let is_free = |term: &Term| matches!(term, Term::Const(_) | Term::Var(_));
         if is_free(then) && is_free(otherwise) {
             let [condition, then, otherwise] = [condition, then, otherwise].map(|term| self.term(term));

@@ -238,6 +238,7 @@ impl<'a> Naive<'a> {
     pub(super) fn term(&mut self, term: &Term, variables: &Variables) -> Option<i64> {
         let mut value = |term| self.term(term, variables);
         match term {
+            Term::Effect(_) => unreachable!("only a routine has effects"),
             Term::Const(constant) => Some(*constant),
             Term::Var(variable) => Some(variables[variable]),
             Term::Binary(operator, a, b) => operator.apply(value(a)?, value(b)?).ok(),

@@ -1,0 +1,117 @@
+//! The first routine of each kind of task.
+
+use super::code::cell;
+use super::loops::{GO_ON, Items};
+use super::positions::Named;
+use super::{Input, Lowerer, Type, Typed};
+use crate::base::operations::Operator;
+use crate::flat::Term;
+use crate::flat::routine::form::Primitive;
+use crate::interp::{Goal, Rounds, Task};
+use crate::ir::builtin::Fold;
+use crate::ir::{Action, Game};
+use crate::position::Part;
+
+impl<'a> Lowerer<'a> {
+    /// `None` if code would be of no use.
+    pub(super) fn task(&mut self) -> Option<Typed> {
+        Some(match self.task {
+            Task::Options(part, _) => {
+                let game = &self.module.games[part.instance.game?];
+                game.rules.iter().find(|rule| matches!(rule.action, Action::Move(_)))?;
+                self.about(part, Self::options)
+            }
+            Task::Exists(part) => self.about(part, |this, game, _| this.meets_where(game)),
+            Task::WinsAtOnce(part) => self.about(part, |this, game, _| this.meets_win(game)),
+            Task::Call(function, arguments) => {
+                let arguments = (0..arguments.len()).map(|place| self.input(Input::Argument(place))).collect();
+                self.call(function, arguments)
+            }
+            Task::Expression(expr) => self.expr(expr),
+            Task::Rounds(rounds) => self.list(|this| this.push_results(rounds)),
+        })
+    }
+
+    /// Lowers a condition in a part's frame.
+    fn about(&mut self, part: Part, lower: impl FnOnce(&mut Self, &'a Game, &Named) -> Term) -> Typed {
+        let instance = part.instance;
+        let arguments = (0..instance.arguments.len()).map(|place| self.input(Input::Argument(place))).collect();
+        let coordinates = (0..instance.dimensions).map(|place| self.input(Input::Coordinate(place))).collect();
+        let own = Named { game: instance.game, instance: self.input(Input::Instance).word, arguments };
+        let game = self.definition(&own).expect("a star has no rules to lower");
+        self.in_frame(self.frame_of(&own, coordinates), |this| {
+            let truth = lower(this, game, &own);
+            Type::Bool.of_word(this.code.bind(truth))
+        })
+    }
+
+    /// A sink that wants no more ends the run, so this gives that it did not.
+    fn options(&mut self, game: &Game, own: &Named) -> Term {
+        let has_moves = self.meets_win(game).negated();
+        self.when(has_moves, |this| {
+            for (place, rule) in game.rules.iter().enumerate() {
+                let Action::Move(targets) = &rule.action else {
+                    // The interpreter's own loops over amounts and splits are no slower.
+                    this.code.call(Primitive::Interpret { rule: place }, &[]);
+                    continue;
+                };
+                let offering = this.each_binding(&rule.clauses, &mut |this| {
+                    for target in targets {
+                        let found = this.code.new_cell(Term::Const(0));
+                        this.add_target(own, target, Some(found));
+                        this.code.call(Primitive::Offer, &[&cell(found)]);
+                    }
+                    GO_ON
+                });
+                this.code.perform(offering);
+            }
+        });
+        Term::Const(0)
+    }
+
+    /// Pushes what the interpreter is to take in place of the rounds' own items.
+    fn push_results(&mut self, rounds: &Rounds) -> Type {
+        let source = self.input(Input::Source);
+        let items = match self.items_of(source) {
+            Items::Stored { list, .. } => {
+                Items::Stored { list, from: self.input(Input::From).word, to: self.input(Input::To).word }
+            }
+            range => range,
+        };
+        let each = |this: &mut Self, visit: &mut dyn FnMut(&mut Self, Typed) -> Term| {
+            this.each_round(rounds.pattern, items.clone(), rounds.inner, &mut |this| {
+                let item = this.expr(rounds.element);
+                visit(this, item)
+            })
+        };
+        let fold = match rounds.goal {
+            Goal::Fold(fold) => fold,
+            Goal::Cases => Fold::Len,
+            Goal::Items => {
+                let mut element = Type::Never;
+                let pushing = each(self, &mut |this, item| {
+                    element = this.push_element(item);
+                    GO_ON
+                });
+                self.code.perform(pushing);
+                return self.list_type(element);
+            }
+        };
+        let total = self.input(Input::Total).word;
+        let mut folding = self.start_folding(fold, total.clone());
+        let stopped = each(self, &mut |this, item| {
+            if rounds.goal == Goal::Cases {
+                let holds = this.word_of(item.clone(), &Type::Bool);
+                this.code.require(holds);
+            }
+            this.fold_in(item, &mut folding)
+        });
+        let mut result = self.end_folding(stopped, &folding);
+        if matches!(fold, Fold::Sum { .. }) {
+            result.word = self.code.bind(result.word.binary(Operator::Sub, total));
+        }
+        let has_result = if matches!(fold, Fold::Any | Fold::All) { Term::Const(1) } else { cell(folding.has_items) };
+        self.when(has_result, |this| this.code.push(result.word));
+        self.list_type(result.ty)
+    }
+}

@@ -1,0 +1,106 @@
+//! The sum that flat code is building, and the sink that gets it if it is an option.
+
+use std::rc::Rc;
+
+use super::memory::Memory;
+use super::values::terms;
+use crate::base::budget::Budget;
+use crate::base::problem::{Fallible, Problem};
+use crate::flat::routine::form::{KeyForm, findings};
+use crate::interp::{Interp, Offering, World};
+use crate::position::{Flow, Instance, Keep, LEAST_NUMBER, Part, Position, Rules};
+
+#[derive(Default)]
+pub(super) struct Sum {
+    pub position: Position,
+    /// The instance that was named last, as loops name the same one again and again.
+    latest: Option<Rc<Instance>>,
+}
+
+/// Why an option did not get to the sink, or no more may.
+pub(super) enum Refusal {
+    /// Only the interpreter can say what is wrong with it.
+    Faulty,
+    Enough,
+    BySink(Problem),
+}
+
+impl Sum {
+    #[inline]
+    fn name(latest: &mut Option<Rc<Instance>>, id: usize, world: &World) -> Rc<Instance> {
+        match latest {
+            Some(instance) if instance.id == id => instance.clone(),
+            _ => latest.insert(world.instance_by_id(id)).clone(),
+        }
+    }
+
+    /// Gives whether it has no negative number.
+    #[inline]
+    pub(super) fn add_part(&mut self, id: usize, key: &mut [i64], form: KeyForm, world: &World) -> bool {
+        if form != KeyForm::Finished {
+            key.iter_mut().for_each(|number| *number = LEAST_NUMBER.max(*number));
+        }
+        if form == KeyForm::Multiset {
+            key.sort_unstable();
+        }
+        let part = Part { instance: &Self::name(&mut self.latest, id, world), at: key };
+        self.position.push(part, 1);
+        !part.has_negative()
+    }
+
+    pub(super) fn add_position(&mut self, stored: i64, times: i64, memory: &Memory, world: &World) -> Option<()> {
+        for (id, copies, at) in terms(memory.list(stored)) {
+            let instance = &Self::name(&mut self.latest, id, world);
+            self.position.push(Part { instance, at }, copies.checked_mul(times)?);
+        }
+        (times >= 0).then_some(())
+    }
+
+    #[inline]
+    pub(super) fn offer(
+        &mut self,
+        found: i64,
+        to: &mut Offering,
+        world: &Rc<World>,
+        budget: &Budget,
+    ) -> Result<(), Refusal> {
+        let offered = match self.is_kept(found, to, world, budget) {
+            Some(true) => to.give(&self.position),
+            Some(false) => Ok(Flow::Continue(())),
+            None => return Err(Refusal::Faulty),
+        };
+        self.position.clear();
+        go_on(offered)
+    }
+
+    #[inline]
+    fn is_kept(&self, mut found: i64, to: &Offering, world: &Rc<World>, budget: &Budget) -> Option<bool> {
+        let option = &self.position;
+        if found & findings::UNEXAMINED != 0 {
+            found = examine(option, to.keep, &mut Interp::new(world.clone(), budget)).ok()?;
+        }
+        if found & findings::EXCLUDED != 0 {
+            return Some(false);
+        }
+        let is_loopy = to.from.instance.loopy;
+        let is_lawful = option.terms().all(|(part, _)| part.instance.loopy == is_loopy)
+            && (!is_loopy || option.is_empty() || option.single().is_some());
+        is_lawful.then_some(found & findings::WINS_AT_ONCE == 0)
+    }
+}
+
+pub(super) fn go_on(offered: Fallible<Flow>) -> Result<(), Refusal> {
+    match offered {
+        Ok(Flow::Continue(())) => Ok(()),
+        Ok(Flow::Break(())) => Err(Refusal::Enough),
+        Err(problem) => Err(Refusal::BySink(problem)),
+    }
+}
+
+#[inline(never)]
+fn examine(option: &Position, keep: Keep, rules: &mut dyn Rules) -> Fallible<i64> {
+    if !rules.all_exist(option)? {
+        return Ok(findings::EXCLUDED);
+    }
+    Ok(if keep == Keep::Safe && rules.is_won_at_once(option)? { findings::WINS_AT_ONCE } else { 0 })
+}

@@ -226,7 +226,7 @@ impl Interp {
         self.nested(|interp| {
             interp.in_part(member, |interp, game| {
                 if game.exists.as_ref().map_or(Ok(true), |condition| interp.truth(condition))? {
-                    sum.truncate(sum.len() - 1);
+                    sum.pop();
                     game.family.iter().try_for_each(|position| interp.build(position, sum))?;
                 }
                 Ok(())

@@ -121,6 +121,10 @@ impl Position {
         self.terms.push(Term { instance: instance.clone(), end: self.keys.len(), copies });
     }
 
+    pub(crate) fn pop(&mut self) {
+        self.truncate(self.len() - 1);
+    }
+
     /// Keeps the first terms.
     pub(crate) fn truncate(&mut self, terms: usize) {
         self.terms.truncate(terms);

@@ -27,6 +27,9 @@ pub(crate) struct Program {
 /// Owns compiled functions. They are called only through a borrow of something that holds it.
 pub(super) struct Functions(Option<JITModule>);
 
+/// The address of a function, and what goes with it.
+type Compiled = (*const u8, Emitted);
+
 impl Drop for Functions {
     fn drop(&mut self) {
         if let Some(module) = self.0.take() {
@@ -37,11 +40,11 @@ impl Drop for Functions {
 }
 
 impl Functions {
-    /// Gives the address of each function that `emit` fills in, and what goes with it.
+    /// `emit` fills in each function.
     pub(super) fn compile(
         count: usize,
         emit: impl Fn(usize, &mut Function, TargetFrontendConfig) -> Result<Emitted, &'static str>,
-    ) -> Result<(Self, Vec<(*const u8, Emitted)>), String> {
+    ) -> Result<(Self, Vec<Compiled>), String> {
         let mut functions = Self(None);
         let module =
             functions.0.insert(JITModule::new(JITBuilder::with_isa(native_target()?, default_libcall_names())));

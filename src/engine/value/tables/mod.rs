@@ -91,7 +91,14 @@ impl Tabulation {
     /// The coordinates may be negative.
     #[inline]
     pub(crate) fn get(&self, at: &[i64]) -> Option<Traced<Cell>> {
-        self.method.get(at)
+        let cell = self.method.get(at)?;
+        self.credits.iter().for_each(Credit::note_hit);
+        Some(cell)
+    }
+
+    /// A search is about to start from a part that was asked for.
+    pub(crate) fn note_question(&mut self) {
+        self.credits.iter_mut().for_each(Credit::end_trial);
     }
 
     /// Appends up to `len` cells along the last coordinate, while they are known and are numbers that fit.

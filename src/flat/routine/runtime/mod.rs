@@ -194,7 +194,7 @@ impl<'a, 'sink> Runtime<'a, 'sink> {
             Primitive::Instance { game, arguments, memo } => self.instance(*game, arguments, *memo, a as usize),
             Primitive::CountTerms => Some(sum.position.len() as i64),
             Primitive::DropPart => {
-                sum.position.truncate(sum.position.len() - 1);
+                sum.position.pop();
                 Some(0)
             }
             Primitive::AddPosition => {

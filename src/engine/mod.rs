@@ -38,6 +38,7 @@ pub(crate) struct Engine {
     misere: MisereRecords,
     outcomes: OutcomeRecords,
     misere_outcomes: OutcomeRecords,
+    steps_on_answers: u64,
     /// For what must ignore the assumptions, if there are any.
     exact: Option<Box<Engine>>,
 }
@@ -54,6 +55,7 @@ impl Engine {
             misere: MisereRecords::default(),
             outcomes: OutcomeRecords::default(),
             misere_outcomes: OutcomeRecords::default(),
+            steps_on_answers: 0,
             exact: None,
         }
     }
@@ -62,6 +64,16 @@ impl Engine {
         self.interp.set_budget(budget);
         self.context.budget = budget.clone();
         self.exact.iter_mut().for_each(|exact| exact.set_budget(budget));
+    }
+
+    /// The work so far on the built-ins' questions whose answers were not at hand.
+    pub(crate) fn steps_on_answers(&self) -> u64 {
+        self.steps_on_answers
+    }
+
+    /// Roughly what the values that it knows take.
+    pub(crate) fn bytes_of_values(&self) -> usize {
+        self.known.bytes()
     }
 
     fn without_assumptions(&mut self) -> &mut Self {

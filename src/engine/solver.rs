@@ -30,7 +30,12 @@ impl Solver for Engine {
             {
                 Ok(Provenance::Computed.of(Value::Bool(wins)))
             }
-            _ => work_out(self, question, position),
+            _ => {
+                let start = self.context.budget.steps();
+                let answer = work_out(self, question, position);
+                self.steps_on_answers += self.context.budget.steps() - start;
+                answer
+            }
         }
     }
 

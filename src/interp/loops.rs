@@ -61,7 +61,7 @@ impl Interp {
     }
 
     #[inline]
-    pub(super) fn bind(&mut self, pattern: &Pattern, value: Value) -> Fallible<()> {
+    pub(crate) fn bind(&mut self, pattern: &Pattern, value: Value) -> Fallible<()> {
         match pattern {
             Pattern::Slot(slot) => self.set_local(*slot, value),
             Pattern::Tuple(parts, span) => self.take_apart(parts, &value, *span)?,

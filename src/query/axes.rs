@@ -6,7 +6,7 @@ use super::Worker;
 use super::faults::QueryFault;
 use super::results::{Axis, Members};
 use crate::base::problem::{Fallible, Fault};
-use crate::engine::{Asked, Engine, Grundy, Request, Winner};
+use crate::engine::{Asked, Claimed, Engine, Grundy, Request, Winner};
 use crate::interp::Interp;
 use crate::ir::{ExprKind, Slot, Tabulated, kinds};
 use crate::position::{Instance, Part, Position, Progression, Value};
@@ -28,7 +28,15 @@ pub(crate) enum Stretch<'a> {
     One(Option<Grundy>),
 }
 
-/// Consecutive cells of one game: those that a table holds, or one that it does not.
+/// Who wins consecutive cells.
+pub(crate) enum Winners<'a> {
+    /// The player to move loses where the number is 0.
+    Numbers(&'a [u32]),
+    /// `None` is a blank.
+    One(Option<Winner>),
+}
+
+/// Consecutive cells of one game: those that a table or a formula gives, or one that neither does.
 enum Met<'a> {
     Numbers(&'a [u32]),
     Single(&'a mut Engine, &'a mut Interp, &'a Position),
@@ -122,28 +130,30 @@ impl<'a> Axes<'a> {
             .map_err(|stop| QueryFault::TableTooLarge(stop).at(self.tabulated.position.span))
     }
 
-    /// Gives who wins each cell in normal play, in order. `None` is a blank.
+    /// Gives who wins each cell in normal play, in order.
     pub(crate) fn each_winner(
         &self,
         worker: &mut Worker,
-        mut visit: impl FnMut(Option<Winner>) -> Fallible<()>,
+        visit: &mut dyn FnMut(Winners) -> Fallible<()>,
     ) -> Fallible<()> {
         let engine = worker.engine;
         if self.cell_count() == 0 {
             return Ok(());
         }
         self.require_room(worker.interp)?;
-        let table = self.one_game(worker.interp)?;
-        if let Some(table) = table.filter(|table| !engine.borrow_mut().outcomes().has_formula(&table.game)) {
-            let winner = |number: u32| if number == 0 { Winner::Second } else { Winner::First };
-            return table.sweep(worker, self.cell_count(), &mut |met| match met {
-                Met::Numbers(numbers) => numbers.iter().try_for_each(|&number| visit(Some(winner(number)))),
-                Met::Single(engine, interp, position) => visit(interp.rely_on(engine.outcomes().winner(position)?)),
+        if let Some(table) = self.one_game(worker.interp)? {
+            let has_formula = engine.borrow_mut().outcomes().has_formula(&table.game);
+            let wanted = if has_formula { Claimed::Outcome } else { Claimed::Value };
+            return table.sweep(worker, self.cell_count(), wanted, &mut |met| match met {
+                Met::Numbers(numbers) => visit(Winners::Numbers(numbers)),
+                Met::Single(engine, interp, position) => {
+                    visit(Winners::One(interp.rely_on(engine.outcomes().winner(position)?)))
+                }
             });
         }
         self.each_position(worker.interp, &mut |interp, _, position| {
             let winner = engine.borrow_mut().outcomes().winner(position)?;
-            visit(interp.rely_on(winner))
+            visit(Winners::One(interp.rely_on(winner)))
         })
     }
 
@@ -154,7 +164,7 @@ impl<'a> Axes<'a> {
             return Ok(());
         }
         if let Some(table) = self.one_game(worker.interp)? {
-            return table.sweep(worker, self.cell_count(), &mut |met| match met {
+            return table.sweep(worker, self.cell_count(), Claimed::Value, &mut |met| match met {
                 Met::Numbers(numbers) => visit(Stretch::Numbers(numbers)),
                 Met::Single(engine, interp, position) => {
                     visit(Stretch::One(interp.rely_on(engine.values().cell(position)?)))
@@ -170,8 +180,14 @@ impl<'a> Axes<'a> {
 }
 
 impl OneGame {
-    /// No axis may be empty.
-    fn sweep(&self, worker: &mut Worker, cells: u128, visit: &mut dyn FnMut(Met) -> Fallible<()>) -> Fallible<()> {
+    /// No axis may be empty. Outcomes come from their formula, and never from a table.
+    fn sweep(
+        &self,
+        worker: &mut Worker,
+        cells: u128,
+        wanted: Claimed,
+        visit: &mut dyn FnMut(Met) -> Fallible<()>,
+    ) -> Fallible<()> {
         let Some((row, outer)) = self.coordinates.split_last() else { return Ok(()) };
         let budget = &worker.interp.budget().clone();
         let mut engine = worker.engine.borrow_mut();
@@ -179,7 +195,7 @@ impl OneGame {
         let from: Option<Vec<i64>> =
             self.coordinates.iter().map(|members| Some(first_if_unbroken(members)?.max(0))).collect();
         let request = Request { corner: &corner, asked: Asked::Cells { count: cells, from: from.as_deref() } };
-        let has_box = corner.iter().all(|&coordinate| coordinate >= 0);
+        let has_box = wanted == Claimed::Value && corner.iter().all(|&coordinate| coordinate >= 0);
         let is_unbroken = first_if_unbroken(row).is_some();
         let mut at = corner.clone();
         let mut numbers = Vec::new();
@@ -196,8 +212,9 @@ impl OneGame {
                 at[leading.len()] = row.get(done);
                 numbers.clear();
                 if !self.game.loopy && at.iter().all(|&coordinate| coordinate >= 0) {
-                    let wanted = if is_unbroken { STRETCH.min(row.len() - done) } else { 1 };
-                    engine.values().row(&self.game, &at, wanted as usize, &mut numbers);
+                    let len = if is_unbroken { STRETCH.min(row.len() - done) } else { 1 };
+                    let first = Part { instance: &self.game, at: &at };
+                    worker.interp.rely_on(engine.values().row(first, len as usize, wanted, &mut numbers)?);
                 }
                 if numbers.is_empty() {
                     position.clear();

@@ -1,48 +1,72 @@
 //! `check`: whether a condition holds for every binding.
 
+use std::ops::Range;
+
 use super::faults::QueryFault;
 use super::results::{Check, Counterexample, Datum};
+use super::stretches::{Body, Loop, Receiver, Rounds};
 use super::{Worker, datum};
 use crate::base::problem::{Fallible, Fault, Problem, Span};
 use crate::interp::Interp;
 use crate::ir::{Expr, ExprKind, Query, Relation};
 use crate::position::Flow;
 
-pub(super) fn run(worker: &mut Worker, query: &Query, condition: &Expr) -> Fallible<Check> {
-    run_and_record(worker, query, condition, &mut |_| Ok(()))
+/// What some consecutive bindings have shown.
+#[derive(Default)]
+struct Findings {
+    cases: u64,
+    counterexample: Option<Counterexample>,
+    /// The binding whose condition gave an error.
+    failed_at: Option<String>,
 }
 
-/// Calls `record` for each binding that the condition holds for.
-pub(super) fn run_and_record(
+impl Receiver<Findings> for Findings {
+    fn receive(&mut self, later: Findings) -> Flow {
+        *self = Findings { cases: self.cases + later.cases, ..later };
+        Flow::Continue(())
+    }
+}
+
+pub(super) fn run(worker: &mut Worker, cases: &Loop, condition: &Expr) -> Fallible<Check> {
+    let query = cases.query;
+    let body: Body<Findings> = &|worker, rounds, stretch, pass_on| {
+        let mut findings = Findings::default();
+        let ending = check_stretch(worker, rounds, stretch, query, condition, &mut findings);
+        let _ = pass_on(findings);
+        ending
+    };
+    let mut findings = Findings::default();
+    let ending = cases.run(worker, body, &mut findings);
+    let Findings { cases, counterexample, failed_at } = findings;
+    match ending {
+        Err(problem) if query.variables.is_empty() => Err(problem),
+        Err(problem) => Err(with_account(problem, cases, failed_at)),
+        Ok(_) if cases == 0 => Err(QueryFault::NoCaseToCheck.at(query.span)),
+        Ok(_) => Ok(Check { cases, counterexample }),
+    }
+}
+
+fn check_stretch(
     worker: &mut Worker,
+    rounds: &Rounds,
+    stretch: Range<u64>,
     query: &Query,
     condition: &Expr,
-    record: &mut dyn FnMut(&mut Interp) -> Fallible<()>,
-) -> Fallible<Check> {
-    let mut check = Check { cases: 0, counterexample: None };
-    let mut next = None;
-    let walked = worker.each_binding(query, &mut |Worker { interp, engine }| {
-        let holds = interp.truth(condition).inspect_err(|_| next = current_binding(interp, query))?;
-        check.cases += 1;
+    findings: &mut Findings,
+) -> Fallible<Flow> {
+    rounds.each_binding(worker, stretch, |Worker { interp, engine }| {
+        let holds = interp.truth(condition).inspect_err(|_| findings.failed_at = current_binding(interp, query))?;
+        findings.cases += 1;
         if !holds {
             let bindings = datum::bindings(interp, query)?;
-            check.counterexample = Some(Counterexample { bindings, sides: failing_sides(interp, condition)? });
+            findings.counterexample = Some(Counterexample { bindings, sides: failing_sides(interp, condition)? });
             return Ok(Flow::Break(()));
         }
-        record(interp)?;
         if !query.shares_tables {
             engine.borrow_mut().release_unused();
         }
         Ok(Flow::Continue(()))
-    });
-    let _ =
-        walked.map_err(
-            |problem| if query.variables.is_empty() { problem } else { with_account(problem, check.cases, next) },
-        )?;
-    if check.cases == 0 {
-        return Err(QueryFault::NoCaseToCheck.at(query.span));
-    }
-    Ok(check)
+    })
 }
 
 /// As in `a = 3, b = [1, 2]`.
@@ -52,7 +76,7 @@ fn current_binding(interp: &Interp, query: &Query) -> Option<String> {
 }
 
 /// Adds to the error for a limit or an interruption how far the check has come.
-fn with_account(cause: Problem, cases_held: u64, next: Option<String>) -> Problem {
+pub(super) fn with_account(cause: Problem, cases_held: u64, next: Option<String>) -> Problem {
     if !cause.is_stop() {
         return cause;
     }

@@ -12,17 +12,13 @@ use std::time::Duration;
 
 use super::results::Outcome;
 use super::survey::{Sink, Survey};
+use super::threads::{self, MAX_THREADS, TRIAL_STEPS};
 use super::{Worker, Workspace};
 use crate::base::budget::Budget;
 use crate::base::problem::Fallible;
-use crate::base::stack::with_room;
 use crate::engine::Config;
 use crate::position::Flow;
 
-/// A survey that ends within this many steps starts no thread.
-const TRIAL_STEPS: u64 = 1 << 18;
-const STACK_BYTES: usize = 16 << 20;
-const MAX_THREADS: u64 = 1024;
 /// How many results each thread may have waiting behind a slow one.
 const LARGE_RESULTS_AHEAD: u64 = 32;
 const SMALL_RESULTS_AHEAD: u64 = 2048;
@@ -67,12 +63,7 @@ impl<'a> Team<'a> {
     fn run(&self, next: &mut u64, sink: Sink) -> Option<Fallible<Flow>> {
         thread::scope(|scope| {
             let (sender, receiver) = mpsc::channel();
-            let spawn = |sender: Sender<Message>| {
-                thread::Builder::new()
-                    .stack_size(STACK_BYTES)
-                    .spawn_scoped(scope, move || with_room(|| self.work(&sender)))
-                    .ok()
-            };
+            let spawn = |sender: Sender<Message>| threads::spawn(scope, move || self.work(&sender));
             let members: Vec<_> = std::iter::repeat_n(sender, self.threads as usize).map_while(spawn).collect();
             let _dismissal = Dismissal { budget: &self.budget, only_on_panic: false };
             let mut early = BTreeMap::new();

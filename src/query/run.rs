@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use super::assume::Assumptions;
 use super::results::{Answer, Origin, Outcome};
+use super::stretches::Loop;
 use super::survey::{Sink, Survey};
-use super::{Workspace, check, guess, parallel};
+use super::{Workspace, check, guess, parallel, printing};
 use crate::base::budget::Budget;
 use crate::base::problem::Fallible;
 use crate::engine::Config;
@@ -112,7 +113,10 @@ impl Runner {
         self.budget.check()?;
         let query = &module.queries[index];
         let answer = match &query.ask {
-            Ask::Check(condition) => Answer::Check(check::run(&mut self.exact().worker(), query, condition)?),
+            Ask::Check(condition) => {
+                let cases = Loop { module, query, config: &self.config, budget: &self.budget };
+                Answer::Check(check::run(&mut self.exact().worker(), &cases, condition)?)
+            }
             Ask::Guess(cells) => Answer::Guess(guess::run(&mut self.exact().worker(), query, cells)?),
             Ask::Assume(_) => self.assume(module, index)?,
             ask => {
@@ -125,6 +129,9 @@ impl Runner {
                 }
                 let mut workspace = self.exact.borrow_mut();
                 let worker = &mut workspace.worker();
+                if let Some(flow) = printing::run(&survey, worker, sink)? {
+                    return Ok(flow);
+                }
                 let is_parallel = survey.repeats() && !query.shares_tables && self.config.jobs > 1;
                 return if is_parallel {
                     parallel::run(&survey, worker, sink)
@@ -137,7 +144,8 @@ impl Runner {
     }
 
     fn assume(&mut self, module: &Arc<Module>, index: usize) -> Fallible<Answer> {
-        let check = self.assumptions.add(&self.exact, module, index)?;
+        let cases = Loop { module, query: &module.queries[index], config: &self.config, budget: &self.budget };
+        let check = self.assumptions.add(&self.exact, &cases, index)?;
         if check.counterexample.is_none() {
             self.save_tables();
             // A fresh engine, so that no value that it holds was found before the assumption.

@@ -88,9 +88,8 @@ impl Survey<'_> {
             if number < *next {
                 return Ok(Continue(()));
             }
-            if !shows_progress && self.repeats() && self.budget.elapsed() - start > QUIET_TIME {
+            if !shows_progress && self.repeats() && self.begin_progress_if_long(start, number) {
                 shows_progress = true;
-                self.begin_progress(self.count_bindings(), number);
                 // Otherwise the engine's progress through each table would replace the survey's.
                 worker.set_budget(&self.budget.child());
             }
@@ -120,6 +119,15 @@ impl Survey<'_> {
             })
         });
         counted.ok()?.map(|_| count)
+    }
+
+    /// Gives whether the survey, which began at `start`, has lasted long enough.
+    pub(super) fn begin_progress_if_long(&self, start: Duration, done: u64) -> bool {
+        let is_long = self.budget.elapsed() - start > QUIET_TIME;
+        if is_long {
+            self.begin_progress(self.count_bindings(), done);
+        }
+        is_long
     }
 
     pub(super) fn begin_progress(&self, total: Option<u64>, done: u64) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 
-use super::axes::{Axes, Stretch};
+use super::axes::{Axes, Stretch, Winners};
 use super::results::{Cells, Losing, Table};
 use super::{Worker, sieved, table_text};
 use crate::base::problem::Fallible;
@@ -70,7 +70,10 @@ fn each_lost(
             None => note(false),
         })
     } else {
-        axes.each_winner(worker, |winner| note(winner == Some(Winner::Second)))
+        axes.each_winner(worker, &mut |winners| match winners {
+            Winners::Numbers(numbers) => numbers.iter().try_for_each(|&number| note(number == 0)),
+            Winners::One(winner) => note(winner == Some(Winner::Second)),
+        })
     }
 }
 

@@ -123,3 +123,32 @@ fn moves_that_contradict_an_assumption_end_the_run() {
         sgl(&["eval", "-e", &program], "").assert_fails(1, "assumption");
     }
 }
+
+#[test]
+fn a_row_of_assumed_cells_is_what_each_gives_alone() {
+    let plain = "game g[a, n] { take any }";
+    let holed = "game g[a, n] where n % 7 != 3 { move to self[a - 1, n]; win if n == 40 }";
+    for (game, claims) in [
+        (plain, "assume sg(g[a, n]) == (if n < 30 then a xor n else n % 3) for a in 0..3 for n in 2..30"),
+        (plain, "assume sg(g[1, n]) == (if n < 30 then m else 2 ** 33) for n in 0..30 with m = 1 xor n if n % 5 > 0"),
+        (
+            plain,
+            "assume sg(g[n, n]) == n / 9 for n in 0..9; assume wins(g[a, n]) == (a != n % 9) for a in 0..3 for n in 0..9",
+        ),
+        (plain, "assume wins(g[a, n]) != (a == n % 20) for a in 0..3 for n in 0..9 if n != 21"),
+        (holed, "assume sg(g[a, n]) == a % 2 + n / 9 for a in 0..3 for n in 0..9 if n != 3"),
+    ] {
+        for last in [8, 60] {
+            // A list is asked for cell by cell.
+            let results = |axis: &str| {
+                let text =
+                    format!("{game}; {claims}; table g[0..3, {axis}]; losing g[0..3, {axis}]; count g[0..3, {axis}]");
+                let fields = |result: &serde_json::Value| {
+                    ["values", "cells", "losing", "winning", "assumed"].map(|field| result[field].clone())
+                };
+                json(&text, &[]).iter().map(fields).collect::<Vec<_>>()
+            };
+            assert_eq!(results(&format!("-1..={last}")), results(&format!("[k for k in -1..={last}]")), "{claims}");
+        }
+    }
+}

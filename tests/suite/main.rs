@@ -44,3 +44,4 @@ mod support;
 #[cfg(unix)]
 mod terminal;
 mod texts;
+mod threads;

@@ -1,11 +1,13 @@
 //! The values of sums, and of the cells of a table.
 
+use std::ops::ControlFlow::{Break, Continue};
 use std::rc::Rc;
 
+use super::known::Claimed;
 use super::search::Finder;
 use super::tables::{Asked, Effort, Request};
 use crate::base::problem::Fallible;
-use crate::engine::common::{Grundy, volume};
+use crate::engine::common::{Grundy, Point, volume};
 use crate::engine::loopy::Loopy;
 use crate::position::{Cell, Instance, Part, Position, Provenance, Traced};
 
@@ -82,12 +84,37 @@ impl Values<'_> {
         Ok(())
     }
 
-    /// Appends the numbers of up to `len` cells along the last coordinate from `at` on, while a table holds them.
-    /// No coordinate is negative.
-    pub(crate) fn row(&mut self, game: &Rc<Instance>, at: &[i64], len: usize, out: &mut Vec<u32>) {
-        let record = self.finder.known.record(game);
-        if record.value_formula.is_none() {
-            record.table.borrow().row(at, len, out);
+    /// Appends the numbers of up to `len` cells along the last coordinate from `first` on, while a formula or a table
+    /// gives them. The game is not loopy, no coordinate is negative, and `len` is at least 1.
+    pub(crate) fn row(&mut self, first: Part, len: usize, wanted: Claimed, out: &mut Vec<u32>) -> Fallible<Traced<()>> {
+        let record = self.finder.known.record(first.instance);
+        if wanted == Claimed::Value && record.value_formula.is_none() {
+            record.table.borrow().row(first.at, len, out);
+            return Ok(Provenance::Computed.of(()));
         }
+        Ok(self.assumed_row(first, len, wanted, out)?.of(()))
+    }
+
+    fn assumed_row(&mut self, first: Part, len: usize, claimed: Claimed, out: &mut Vec<u32>) -> Fallible<Provenance> {
+        let Finder { rules, known, .. } = &mut self.finder;
+        let game = first.instance;
+        let Some(oracle) = known.oracle_for(game, claimed) else { return Ok(Provenance::Computed) };
+        let mut is_playable = |at: &[i64]| -> Fallible<bool> {
+            let part = Part { instance: game, at };
+            Ok((!game.has_where || rules.exists(part)?) && !(game.may_win && rules.wins_at_once(part)?))
+        };
+        if !is_playable(first.at)? {
+            return Ok(Provenance::Computed);
+        }
+        let (mut at, end) = (Point::from_slice(first.at), out.len() + len);
+        oracle.evaluate_row(first, claimed, &mut |value| {
+            let Ok(value) = u32::try_from(value) else { return Ok(Break(())) };
+            out.push(value);
+            if out.len() == end {
+                return Ok(Break(()));
+            }
+            at[first.at.len() - 1] += 1;
+            Ok(if is_playable(&at)? { Continue(()) } else { Break(()) })
+        })
     }
 }

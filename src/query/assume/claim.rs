@@ -8,8 +8,8 @@ use crate::check::{AssumedSides, assumed_sides};
 use crate::engine::Claimed;
 use crate::interp::Interp;
 use crate::ir::builtin::Question;
-use crate::ir::{Ask, Clause, Expr, ExprKind, Query, Slot};
-use crate::position::{Flow, Position};
+use crate::ir::{Ask, Clause, Expr, ExprKind, GameRef, Query, Slot};
+use crate::position::{Flow, Instance, Position, Value};
 use crate::query::faults::QueryFault;
 
 /// `sg(position) == formula`, or the same with `wins`.
@@ -53,22 +53,46 @@ impl<'a> Claim<'a> {
         interp: &mut Interp,
         binding: (&[Slot], &Binding),
         position: &mut Position,
-        work: impl FnOnce(&mut Interp, &Position) -> Fallible<Option<T>>,
+        work: impl FnOnce(&mut Interp, &mut Position) -> Fallible<Option<T>>,
     ) -> Fallible<Option<T>> {
         interp.in_frame(self.query.frame, |interp| {
             binding.0.iter().zip(binding.1).for_each(|(&slot, value)| interp.set_local(slot, value.clone()));
-            for clause in self.query.clauses.iter().filter(|clause| !matches!(clause, Clause::For(..))) {
-                if interp
-                    .each_binding(slice::from_ref(clause), &mut |_: &mut Interp| Ok(Flow::Break(())))?
-                    .is_continue()
-                {
-                    return Ok(None);
-                }
+            if !self.passes(interp)? {
+                return Ok(None);
             }
             position.clear();
             interp.build(self.position, position)?;
             work(interp, position)
         })
+    }
+
+    /// Runs the clauses that are no loops, and gives whether they let the binding through.
+    #[inline]
+    fn passes(self, interp: &mut Interp) -> Fallible<bool> {
+        for clause in self.query.clauses.iter().filter(|clause| !matches!(clause, Clause::For(..))) {
+            if interp.each_binding(slice::from_ref(clause), &mut |_: &mut Interp| Ok(Flow::Break(())))?.is_continue() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The variable that is the last coordinate of this game's positions, if it stands nowhere else.
+    pub(super) fn last_coordinate(self, game: &Instance) -> Option<Slot> {
+        let ExprKind::Position(written @ GameRef::Named(id, _), items) = &self.position.kind else { return None };
+        let (Expr { kind: ExprKind::Local(slot), .. }, leading) = items.split_last()? else { return None };
+        let is_direct = game.game == Some(*id) && game.layout.is_numeric() && items.len() == game.dimensions;
+        let is_alone = !written.arguments().chain(leading).any(|item| item.reads(|read| read == *slot));
+        (is_direct && is_alone).then_some(*slot)
+    }
+
+    /// Raises that variable by 1, in the frame and in the position. Gives whether the clauses let the binding through.
+    #[inline]
+    pub(super) fn move_on(self, interp: &mut Interp, slot: Slot, position: &mut Position) -> Fallible<bool> {
+        let last = position.keys.last_mut().expect("the position has a coordinate");
+        *last += 1;
+        interp.set_local(slot, Value::Int(*last));
+        self.passes(interp)
     }
 
     pub(super) fn value(self, interp: &mut Interp, position: &Position) -> Fallible<u64> {

@@ -11,10 +11,11 @@ use crate::base::problem::{Fallible, Fault, Problem, Span};
 use crate::engine::Claimed;
 use crate::interp::Interp;
 use crate::ir::{Module, Slot};
-use crate::position::{Instance, Part, Position, Provenance, Rules, Traced, Value};
+use crate::position::{Flow, Instance, Part, Position, Provenance, Rules, Traced, Value};
 use crate::query::faults::QueryFault;
 use crate::query::results::Check;
-use crate::query::{Workspace, check};
+use crate::query::stretches::Loop;
+use crate::query::{Worker, Workspace, check};
 
 pub(super) struct Assumption {
     exact: Rc<RefCell<Workspace>>,
@@ -37,16 +38,16 @@ pub(super) struct Assumption {
 
 impl Assumption {
     /// There is an assumption only if the check holds.
-    pub(super) fn check(
-        exact: &Rc<RefCell<Workspace>>,
-        module: &Arc<Module>,
-        query: usize,
-    ) -> Fallible<(Check, Option<Self>)> {
-        let claim = Claim::of(&module.queries[query]);
+    pub(super) fn check(exact: &Rc<RefCell<Workspace>>, cases: &Loop, query: usize) -> Fallible<(Check, Option<Self>)> {
+        let claim = Claim::of(cases.query);
+        let check = check::run(&mut exact.borrow_mut().worker(), cases, claim.condition)?;
+        if check.counterexample.is_some() {
+            return Ok((check, None));
+        }
         let (variables, arguments) = claim.variables();
         let mut assumption = Self {
             exact: exact.clone(),
-            module: module.clone(),
+            module: cases.module.clone(),
             query,
             claimed: claim.claimed,
             places: Places::new(variables.len()),
@@ -58,11 +59,9 @@ impl Assumption {
             checked: BTreeMap::new(),
             scratch: Position::default(),
         };
-        let record = &mut |interp: &mut Interp| assumption.record(interp, claim);
-        let check = check::run_and_record(&mut exact.borrow_mut().worker(), claim.query, claim.condition, record)?;
-        if check.counterexample.is_some() {
-            return Ok((check, None));
-        }
+        let record = &mut |worker: &mut Worker| assumption.record(worker.interp, claim).map(Flow::Continue);
+        let recorded = exact.borrow_mut().worker().each_binding(claim.query, record);
+        let _ = recorded.map_err(|problem| check::with_account(problem, check.cases, None))?;
         if assumption.games.is_empty() {
             return Err(QueryFault::AssumedSum.at(claim.position.span));
         }
@@ -98,7 +97,7 @@ impl Assumption {
         self.covers(game, claimed).then(|| Claim::of(&self.module.queries[self.query]).formula.span)
     }
 
-    fn covers(&self, game: &Instance, claimed: Claimed) -> bool {
+    pub(super) fn covers(&self, game: &Instance, claimed: Claimed) -> bool {
         let any_arguments = self.places.reads_arguments();
         claimed == self.claimed
             && self
@@ -112,6 +111,17 @@ impl Assumption {
         if !self.covers(part.instance, claimed) {
             return Ok(None);
         }
+        let mut found = None;
+        let provenance = self.row(part, &mut |value| {
+            found = Some(value);
+            Ok(Flow::Break(()))
+        })?;
+        Ok(found.map(|value| provenance.of(value)))
+    }
+
+    /// Visits the formula's values for a part of a game that it covers and for those after it along the last
+    /// coordinate, while they fit. Only the first needs to be matched with the claim.
+    pub(super) fn row(&mut self, part: Part, visit: &mut dyn FnMut(u64) -> Fallible<Flow>) -> Fallible<Provenance> {
         let claim = Claim::of(&self.module.queries[self.query]);
         let mut exact = self.exact.borrow_mut();
         let interp = exact.worker().interp;
@@ -131,15 +141,25 @@ impl Assumption {
                     let Some(checked) = self.checked.get(arguments).filter(|checked| !checked.is_empty()) else {
                         return Ok(None);
                     };
-                    let provenance =
-                        if checked.contains(coordinates) { Provenance::Computed } else { Provenance::Assumed };
-                    Ok(Some(provenance.of(claim.value(interp, position)?)))
+                    let mut is_checked = checked.contains(coordinates);
+                    if visit(claim.value(interp, position)?)?.is_continue()
+                        && let Some(slot) = claim.last_coordinate(part.instance)
+                    {
+                        while claim.move_on(interp, slot, position)? {
+                            let coordinates = &self.variables[self.arguments..];
+                            is_checked = is_checked && checked.contains(&current_binding(interp, coordinates));
+                            if visit(claim.value(interp, position)?)?.is_break() {
+                                break;
+                            }
+                        }
+                    }
+                    Ok(Some(if is_checked { Provenance::Computed } else { Provenance::Assumed }))
                 })?;
-            if found.is_some() {
-                return Ok(found);
+            if let Some(provenance) = found {
+                return Ok(provenance);
             }
         }
-        Ok(None)
+        Ok(Provenance::Computed)
     }
 }
 

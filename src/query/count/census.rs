@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use crate::base::problem::{Fallible, Problem};
 use crate::engine::{Grundy, Winner};
-use crate::query::axes::{Axes, Stretch};
+use crate::query::axes::{Axes, Stretch, Winners};
 use crate::query::faults::QueryFault;
 use crate::query::{Worker, sieved};
 
@@ -36,10 +36,18 @@ impl Outcomes {
 
     pub(super) fn add(&mut self, worker: &mut Worker, cells: &Axes, weight: &BigUint) -> Fallible<()> {
         let [mut losing, mut draws, mut total] = [0_u64; 3];
-        cells.each_winner(worker, |winner| {
-            losing += u64::from(winner == Some(Winner::Second));
-            draws += u64::from(winner == Some(Winner::Draw));
-            total += u64::from(winner.is_some());
+        cells.each_winner(worker, &mut |winners| {
+            match winners {
+                Winners::Numbers(numbers) => {
+                    losing += numbers.iter().filter(|&&number| number == 0).count() as u64;
+                    total += numbers.len() as u64;
+                }
+                Winners::One(winner) => {
+                    losing += u64::from(winner == Some(Winner::Second));
+                    draws += u64::from(winner == Some(Winner::Draw));
+                    total += u64::from(winner.is_some());
+                }
+            }
             Ok(())
         })?;
         self.losing += weight * losing;

@@ -150,8 +150,12 @@ impl<'a> Sieves<'a> {
     #[inline]
     fn take_turn(&mut self, part: Part, misere: bool) -> Result<Turn, Stop> {
         let game = part.instance;
-        let is_large = game.layout.is_numeric() && !part.has_negative() && volume(part.at) >= FEWEST_SIEVED_CELLS;
-        if !is_large || !self.has_sieve(game, misere, 0)? {
+        if !game.layout.is_numeric() || part.has_negative() {
+            return Ok(Turn::Hopeless);
+        }
+        // Small positions along the edges of a large box would make a kernel fill all of it.
+        let has_started = self.records.record(game, misere).is_some_and(|record| record.has_started);
+        if !has_started && (volume(part.at) < FEWEST_SIEVED_CELLS || !self.has_sieve(game, misere, 0)?) {
             return Ok(Turn::Hopeless);
         }
         let record = self.records.record(game, misere).expect("it has a sieve");

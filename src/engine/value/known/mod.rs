@@ -216,6 +216,12 @@ impl Known {
         self.record(game).outcome_formula
     }
 
+    /// What is assumed of this game, if its formula goes before all others.
+    pub(super) fn oracle_for(&mut self, game: &Rc<Instance>, claimed: Claimed) -> Option<&mut dyn Oracle> {
+        let has_values = self.record(game).value_formula.is_some();
+        Some(&mut **self.oracle.as_mut().filter(|_| has_values == (claimed == Claimed::Value))?)
+    }
+
     /// Whether anything is assumed of this game.
     pub(crate) fn has_formula(&mut self, game: &Rc<Instance>) -> bool {
         self.outcome_formula(game).is_some() || self.record(game).value_formula.is_some()
@@ -234,6 +240,10 @@ impl Known {
     /// How many heaps of a game on one heap a kernel has filled in.
     pub(crate) fn heaps_tabulated(&mut self, game: &Rc<Instance>) -> u64 {
         self.record(game).heaps_tabulated()
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.records().map(Record::bytes).sum()
     }
 
     fn records(&self) -> impl Iterator<Item = &Record> {

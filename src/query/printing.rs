@@ -1,0 +1,55 @@
+//! A `print` with many bindings, as a loop whose stretches threads can share.
+
+use std::time::Duration;
+
+use super::Worker;
+use super::results::Outcome;
+use super::stretches::{Body, Loop, Receiver};
+use super::survey::{Sink, Survey};
+use crate::base::problem::Fallible;
+use crate::ir::{Ask, Clause};
+use crate::position::Flow;
+
+/// With fewer rounds for each thread, single bindings of the inner loops share the work out more evenly.
+const ROUNDS_PER_THREAD: u64 = 8;
+
+/// `None` if the survey is better run in another way.
+pub(super) fn run(survey: &Survey, worker: &mut Worker, sink: Sink) -> Fallible<Option<Flow>> {
+    let Survey { module, query, config, budget, .. } = *survey;
+    let shared = Loop { module, query, config, budget };
+    if !matches!(query.ask, Ask::Print(_)) || survey.shard.is_some() || !shared.may_be_shared() {
+        return Ok(None);
+    }
+    let has_inner_loop = query.clauses.iter().skip(1).any(|clause| matches!(clause, Clause::For(..)));
+    if has_inner_loop && !query.shares_tables && shared.len(worker)? / ROUNDS_PER_THREAD < config.jobs as u64 {
+        return Ok(None);
+    }
+    let printer = &mut Printer { survey, sink, start: budget.elapsed(), printed: 0, shows_progress: false };
+    let body: Body<Outcome> = &|worker, rounds, stretch, pass_on| {
+        rounds.each_binding(worker, stretch, |worker| Ok(pass_on(survey.answer(worker)?)))
+    };
+    shared.run(worker, body, printer).map(Some)
+}
+
+struct Printer<'a> {
+    survey: &'a Survey<'a>,
+    sink: Sink<'a>,
+    start: Duration,
+    printed: u64,
+    shows_progress: bool,
+}
+
+impl Receiver<Outcome> for Printer<'_> {
+    fn receive(&mut self, outcome: Outcome) -> Flow {
+        self.printed += 1;
+        if self.shows_progress {
+            self.survey.budget.advance_to(self.printed);
+        }
+        (self.sink)(outcome)
+    }
+
+    fn shows_progress(&mut self) -> bool {
+        self.shows_progress = self.shows_progress || self.survey.begin_progress_if_long(self.start, self.printed);
+        self.shows_progress
+    }
+}

@@ -1,0 +1,48 @@
+//! The rounds of a query's outermost `for`, of which any stretch can be run by itself.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::ops::Range;
+
+use crate::base::problem::Fallible;
+use crate::interp::Interp;
+use crate::ir::{Clause, Pattern, Query};
+use crate::position::{Flow, Value, indices};
+use crate::query::Worker;
+
+/// It belongs to one worker's frame. Clauses that do not start with `for` are one round.
+pub(in crate::query) struct Rounds<'a> {
+    outermost: Option<(&'a Pattern, Value)>,
+    inner: &'a [Clause],
+    pub len: u64,
+}
+
+impl<'a> Rounds<'a> {
+    /// The query's frame is current.
+    pub(super) fn of(interp: &mut Interp, query: &'a Query) -> Fallible<Self> {
+        let [Clause::For(pattern, list), inner @ ..] = &query.clauses[..] else {
+            return Ok(Self { outermost: None, inner: &query.clauses, len: 1 });
+        };
+        let members = interp.eval(list)?;
+        let len = indices(members.len(list.span)?).end;
+        Ok(Self { outermost: Some((pattern, members)), inner, len })
+    }
+
+    #[inline]
+    pub(in crate::query) fn each_binding(
+        &self,
+        Worker { interp, engine }: &mut Worker,
+        stretch: Range<u64>,
+        mut visit: impl FnMut(&mut Worker) -> Fallible<Flow>,
+    ) -> Fallible<Flow> {
+        for round in stretch {
+            if let Some((pattern, members)) = &self.outermost {
+                interp.budget().spend(1)?;
+                interp.bind(pattern, members.element(round))?;
+            }
+            if interp.each_binding(self.inner, &mut |interp| visit(&mut Worker { interp, engine }))?.is_break() {
+                return Ok(Break(()));
+            }
+        }
+        Ok(Continue(()))
+    }
+}

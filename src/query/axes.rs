@@ -213,8 +213,14 @@ impl OneGame {
                 numbers.clear();
                 if !self.game.loopy && at.iter().all(|&coordinate| coordinate >= 0) {
                     let len = if is_unbroken { STRETCH.min(row.len() - done) } else { 1 };
-                    let first = Part { instance: &self.game, at: &at };
-                    worker.interp.rely_on(engine.values().row(first, len as usize, wanted, &mut numbers)?);
+                    if wanted == Claimed::Value {
+                        engine.values().row(&self.game, &at, len as usize, &mut numbers);
+                    }
+                    if numbers.is_empty() {
+                        let first = Part { instance: &self.game, at: &at };
+                        let provenance = engine.values().assumed_row(first, len as usize, wanted, &mut numbers)?;
+                        worker.interp.rely_on(provenance.of(()));
+                    }
                 }
                 if numbers.is_empty() {
                     position.clear();

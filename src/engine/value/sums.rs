@@ -84,18 +84,23 @@ impl Values<'_> {
         Ok(())
     }
 
-    /// Appends the numbers of up to `len` cells along the last coordinate from `first` on, while a formula or a table
-    /// gives them. The game is not loopy, no coordinate is negative, and `len` is at least 1.
-    pub(crate) fn row(&mut self, first: Part, len: usize, wanted: Claimed, out: &mut Vec<u32>) -> Fallible<Traced<()>> {
-        let record = self.finder.known.record(first.instance);
-        if wanted == Claimed::Value && record.value_formula.is_none() {
-            record.table.borrow().row(first.at, len, out);
-            return Ok(Provenance::Computed.of(()));
+    /// Appends the numbers of up to `len` cells along the last coordinate from `at` on, while a table holds them.
+    /// No coordinate is negative.
+    pub(crate) fn row(&mut self, game: &Rc<Instance>, at: &[i64], len: usize, out: &mut Vec<u32>) {
+        let record = self.finder.known.record(game);
+        if record.value_formula.is_none() {
+            record.table.borrow().row(at, len, out);
         }
-        Ok(self.assumed_row(first, len, wanted, out)?.of(()))
     }
 
-    fn assumed_row(&mut self, first: Part, len: usize, claimed: Claimed, out: &mut Vec<u32>) -> Fallible<Provenance> {
+    /// The same, while a formula gives them. The game is not loopy, and `len` is at least 1.
+    pub(crate) fn assumed_row(
+        &mut self,
+        first: Part,
+        len: usize,
+        claimed: Claimed,
+        out: &mut Vec<u32>,
+    ) -> Fallible<Provenance> {
         let Finder { rules, known, .. } = &mut self.finder;
         let game = first.instance;
         let Some(oracle) = known.oracle_for(game, claimed) else { return Ok(Provenance::Computed) };

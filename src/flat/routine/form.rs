@@ -57,7 +57,7 @@ pub(crate) enum Primitive {
     /// `(start)`: whether a call with this key has a remembered result, which is then in the spare register. If not,
     /// the call has begun, and its key stays on the pile.
     Recall(MemoId),
-    /// `(start, calls so far, whether the last was costly)`: the same for a call in tail position.
+    /// `(start, calls so far)`: the same for a call in tail position.
     RecallInTail(MemoId),
     /// `(start, result, whether it was costly)`: ends a call, and gives its result.
     Remember(MemoId, Type),

@@ -28,7 +28,31 @@ pub(super) enum Input {
     Total,
 }
 
+/// Numbers from 0 to below this can be added and multiplied with no check.
+pub(super) const SMALL: i64 = 1 << 31;
+
+/// What code asks of one of its inputs.
+#[derive(Clone)]
+pub(super) struct Wanted {
+    pub input: Input,
+    pub ty: Type,
+    /// Whether the number, or each number of the range, is below [`SMALL`] and not negative.
+    pub is_small: bool,
+}
+
 impl Input {
+    pub(super) fn is_small(self, task: Task, frame: &[Value]) -> bool {
+        let is_small = |number: i64| (0..SMALL).contains(&number);
+        match (self, self.value(task, frame), task.part()) {
+            (_, Some(Value::Int(number)), _) => is_small(*number),
+            (Self::Source, Some(Value::Range(range)), _) => {
+                [range.first, range.step].into_iter().chain(range.last()).all(is_small)
+            }
+            (Self::Coordinate(place), _, Some(part)) => part.instance.layout.is_numeric() && is_small(part.at[place]),
+            _ => false,
+        }
+    }
+
     /// The value, where the interpreter has it as one.
     #[inline]
     fn value<'a>(self, task: Task<'a>, frame: &'a [Value]) -> Option<&'a Value> {
@@ -52,13 +76,16 @@ impl Input {
     }
 }
 
-/// The list of the inputs' words. `None` if one is not of its type.
+/// The list of the inputs' words. `None` if one is not as it is wanted.
 #[inline]
-pub(super) fn load(inputs: &[(Input, Type)], task: Task, frame: &[Value], store: &mut Store) -> Option<Handle> {
+pub(super) fn load(inputs: &[Wanted], task: Task, frame: &[Value], store: &mut Store) -> Option<Handle> {
     let Store { memory, imports, .. } = store;
     let list = memory.allocate(inputs.len(), Life::Scratch)?;
     let mut key = task.part().map_or(&[][..], |part| part.at);
-    for (place, (input, ty)) in inputs.iter().enumerate() {
+    for (place, Wanted { input, ty, is_small }) in inputs.iter().enumerate() {
+        if *is_small && !input.is_small(task, frame) {
+            return None;
+        }
         memory.list_mut(list)[place] = match (input, task) {
             (Input::Coordinate(_), _) => match task.part()?.instance.layout {
                 Layout::Heap | Layout::Numbers => *key.split_off_first()?,

@@ -154,7 +154,9 @@ impl Record {
         self.heat = 0;
         self.compilations += 1;
         store.tidy();
-        self.units.extend(stack::with_room(|| Some(Unit::new(lower(task, caller, store)?, uses_machine_code))));
+        let expects_small = self.units.is_empty();
+        let unit = stack::with_room(|| Some(Unit::new(lower(task, caller, store, expects_small)?, uses_machine_code)));
+        self.units.extend(unit);
     }
 
     #[cold]

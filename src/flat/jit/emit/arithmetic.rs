@@ -123,11 +123,40 @@ impl Emitter<'_> {
             _ => self.work += if divisor.is_some() { 4 } else { 16 },
         }
         if divisor.is_none() && dividends.join(self.bounds(b)).within(Interval::WORD) {
-            let [a, b] = [a, b].map(|number| self.ins().ireduce(I32, number.value));
-            let quotient = self.ins().udiv(a, b);
-            return self.ins().uextend(I64, quotient);
+            return self.narrow_quotient(a, b);
         }
-        if dividends.low >= 0 {
+        if divisor.is_none() {
+            return self.quotient_of_any_size(a, b);
+        }
+        self.wide_quotient(a, b)
+    }
+
+    /// Most numbers are small, and a division of 32 bits takes half as long or less.
+    fn quotient_of_any_size(&mut self, a: &Number, b: &Number) -> Value {
+        let (wide, join, result) =
+            (self.builder.create_block(), self.builder.create_block(), self.builder.declare_var(I64));
+        let both = self.ins().bor(a.value, b.value);
+        let high = self.ins().ushr_imm_s(both, 32);
+        let is_narrow = self.ins().icmp_imm_s(IntCC::Equal, high, 0);
+        self.unless_zero(is_narrow, wide);
+        let quotient = self.narrow_quotient(a, b);
+        self.builder.def_var(result, quotient);
+        self.jump(join);
+        self.builder.switch_to_block(wide);
+        let quotient = self.wide_quotient(a, b);
+        self.builder.def_var(result, quotient);
+        self.flow_into(join);
+        self.builder.use_var(result)
+    }
+
+    fn narrow_quotient(&mut self, a: &Number, b: &Number) -> Value {
+        let [a, b] = [a, b].map(|number| self.ins().ireduce(I32, number.value));
+        let quotient = self.ins().udiv(a, b);
+        self.ins().uextend(I64, quotient)
+    }
+
+    fn wide_quotient(&mut self, a: &Number, b: &Number) -> Value {
+        if self.bounds(a).low >= 0 {
             return self.ins().udiv(a.value, b.value);
         }
         // Rounding down commutes with flipping every bit.

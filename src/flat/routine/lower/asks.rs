@@ -9,7 +9,9 @@ use crate::base::problem::Span;
 use crate::flat::Term;
 use crate::flat::routine::form::{Asking, Primitive};
 use crate::flat::routine::runtime::Handle;
-use crate::flat::routine::runtime::answers::{COORDINATE_BITS, INSTANCE_STRIDE, MOST_INSTANCES, SLOTS, STRIDES};
+use crate::flat::routine::runtime::answers::{
+    COORDINATE_BITS, INSTANCE_STRIDE, MOST_INSTANCES, SLOTS, STRIDES, WINDOW,
+};
 use crate::ir::builtin::{Builtin, Question};
 use crate::ir::{Expr, ExprKind, GameRef, Layout};
 
@@ -33,16 +35,16 @@ impl Lowerer<'_> {
             |this: &mut Self| written.iter().for_each(|(named, items)| this.add_items(named, items.clone(), None));
         let parts = self.as_parts(&written).unwrap_or_default();
         let kept = match (parts.len(), question) {
-            (1, _) => Some(question),
-            (2.., Question::Sg | Question::Wins) => Some(Question::Sg),
-            _ => None,
+            (1, _) => question,
+            (2.., Question::Sg | Question::Wins) => Question::Sg,
+            _ => return result.of_word(self.ask_engine(asking, add)),
         };
-        let Some(slots) = kept.and_then(|kept| self.store.answers.slots(kept, &mut self.store.memory)) else {
+        let Some(slots) = self.store.answers.slots(kept, &mut self.store.memory) else {
             return result.of_word(self.ask_engine(asking, add));
         };
-        let answers: Vec<Term> = parts.iter().map(|(instance, at)| self.look_up(slots, instance, at)).collect();
+        let answers: Vec<Term> = parts.iter().map(|(instance, at)| self.look_up(kept, slots, instance, at)).collect();
         let joined = |operator| answers.iter().cloned().reduce(|a, b| a.binary(operator, b)).expect("there is a part");
-        let known = if kept == Some(question) { joined(Operator::Xor) } else { joined(Operator::Xor).at_least(1) };
+        let known = if kept == question { joined(Operator::Xor) } else { joined(Operator::Xor).at_least(1) };
         let asked = self.block(|this| this.ask_engine(Asking { looked_in: Some(slots), ..asking }, add));
         result.of_word(self.code.bind(joined(Operator::BitOr).at_least(0).choose(known, asked)))
     }
@@ -95,8 +97,19 @@ impl Lowerer<'_> {
         parts.iter().all(|part| part.1.len() <= STRIDES.len()).then_some(parts)
     }
 
-    /// The answer in the part's slot, or a negative number. This mirrors how the runtime fills the slots.
-    fn look_up(&mut self, slots: Handle, instance: &Term, at: &[Term]) -> Term {
+    /// The answer, or a negative number.
+    fn look_up(&mut self, question: Question, slots: Handle, instance: &Term, at: &[Term]) -> Term {
+        let (&Term::Const(id), [heap]) = (instance, at) else { return self.look_in_slot(slots, instance, at) };
+        let Some(window) = self.store.answers.window(question, id as usize, &mut self.store.memory) else {
+            return self.look_in_slot(slots, instance, at);
+        };
+        let is_inside = heap.clone().at_least(0).and(heap.clone().compare(Comparison::Lt, Term::Const(WINDOW)));
+        let outside = self.block(|this| this.look_in_slot(slots, instance, at));
+        self.code.bind(is_inside.choose(word_at(&Term::Const(window), heap.clone()), outside))
+    }
+
+    /// This mirrors how the runtime fills the slots.
+    fn look_in_slot(&mut self, slots: Handle, instance: &Term, at: &[Term]) -> Term {
         let times = |term: &Term, factor: i64| term.clone().binary(Operator::Mul, Term::Const(factor));
         let plus = |a: Term, b: Term| a.binary(Operator::Add, b);
         let bits = COORDINATE_BITS / at.len() as u32;

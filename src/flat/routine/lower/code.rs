@@ -1,8 +1,10 @@
 //! A routine as it is being written.
 
-use super::super::form::{Effect, Primitive, Routine, Statement};
-use super::super::runtime::{REGISTERS, Register};
+use super::Type;
 use crate::base::operations::{Comparison, Operator};
+use crate::flat::routine::form::{Effect, Primitive, Routine, Statement};
+use crate::flat::routine::inputs::{SMALL, Wanted};
+use crate::flat::routine::runtime::{REGISTERS, Register};
 use crate::flat::{Term, Var};
 
 pub(super) type Statements = Vec<Statement>;
@@ -45,9 +47,18 @@ pub(super) fn register(register: Register) -> Term {
     word_at(&Term::Const(REGISTERS), Term::Const(register as i64))
 }
 
-pub(super) fn read_input(place: i64, input: &Term) -> Statement {
-    let Term::Var(variable) = *input else { unreachable!("an input is a variable") };
-    Statement(Some(variable), word_at(&Term::Var(0), Term::Const(place)))
+/// A check that cannot fail, but that tells the compiler the size of a number.
+pub(super) fn require_small(number: &Term) -> Statement {
+    let is_small = number.clone().at_least(0).and(number.clone().compare(Comparison::Lt, Term::Const(SMALL)));
+    Statement(None, is_small.choose(Term::Const(0), Effect::Fail.into()))
+}
+
+pub(super) fn read_input(place: i64, wanted: &Wanted, word: &Term) -> impl Iterator<Item = Statement> + use<> {
+    let Term::Var(variable) = *word else { unreachable!("an input is a variable") };
+    let is_small = wanted.is_small && wanted.ty == Type::Int;
+    [Statement(Some(variable), word_at(&Term::Var(0), Term::Const(place)))]
+        .into_iter()
+        .chain(is_small.then(|| require_small(word)))
 }
 
 impl Code {

@@ -7,6 +7,7 @@ use crate::base::operations::Operator;
 use crate::flat::routine::form::{Effect, MemoId, Primitive, Routine};
 use crate::flat::routine::runtime::{Register, Remembered};
 use crate::flat::{Term, Var};
+use crate::interp::MAX_TAIL_CALLS;
 use crate::ir::{Expr, ExprKind, Function};
 
 /// The most expressions in a function that is copied, and in all that is lowered before the copying ends.
@@ -14,6 +15,8 @@ const SMALL_FUNCTION: usize = 120;
 const MOST_WORK_WITH_COPIES: usize = 3000;
 /// A result's type only widens, and few steps lead from no type to any.
 const MOST_GUESSES: usize = 6;
+/// A power of two.
+const CALLS_PER_LANDMARK: i64 = 64;
 
 pub(super) struct Specialised {
     function: usize,
@@ -232,12 +235,29 @@ impl<'a> Lowerer<'a> {
             self.code.assign(*variable, argument.word.clone());
         }
         let typed = |(argument, (_, ty)): (Typed, &(Var, Type))| ty.clone().of_word(argument.word);
-        let start = self.push_key(&Vec::from_iter(arguments.into_iter().zip(&chain.parameters).map(typed)));
+        let arguments: Vec<Typed> = arguments.into_iter().zip(&chain.parameters).map(typed).collect();
         self.code.update(chain.length, Operator::Add, Term::Const(1));
-        let is_costly = self.code.is_costly.expect("the function remembers");
-        let is_known =
-            self.code.call(Primitive::RecallInTail(chain.memo), &[&start, &cell(chain.length), &cell(is_costly)]);
-        self.code.assign(chain.result, register(Register::Spare));
-        self.code.assign(chain.goes_on, is_known.negated());
+        self.code.assign(chain.goes_on, Term::Const(1));
+        let is_costly = cell(self.code.is_costly.expect("the function remembers"));
+        let is_due = self.is_landmark(&arguments).or(is_costly.or(cell(chain.length).at_least(MAX_TAIL_CALLS)));
+        self.when(is_due, |this| {
+            let start = this.push_key(&arguments);
+            let is_known = this.code.call(Primitive::RecallInTail(chain.memo), &[&start, &cell(chain.length)]);
+            this.code.assign(chain.result, register(Register::Spare));
+            this.code.assign(chain.goes_on, is_known.negated());
+        });
+    }
+
+    /// Of the cheap calls in tail position, only the *landmarks* are looked up and remembered. The arguments alone decide
+    /// which those are, so two chains that have met find that out soon after.
+    fn is_landmark(&mut self, arguments: &[Typed]) -> Term {
+        let constant = |operator, term: Term, number| term.binary(operator, Term::Const(number));
+        let mut hash = Term::Const(1);
+        for Typed { word, ty } in arguments {
+            let word = if ty.is_scalar() { word.clone() } else { self.code.length(word) };
+            let low_bits = constant(Operator::BitAnd, hash.binary(Operator::Xor, word), (1 << 31) - 1);
+            hash = constant(Operator::Shr, constant(Operator::Mul, low_bits, 0x9e37_79b1), 16);
+        }
+        constant(Operator::BitAnd, hash, (CALLS_PER_LANDMARK - 1) << 10).negated()
     }
 }

@@ -16,7 +16,7 @@ mod positions;
 mod tasks;
 
 use super::form::Routine;
-use super::inputs::Input;
+use super::inputs::{Input, Wanted};
 use super::runtime::Store;
 use super::types::Type;
 use crate::flat::Term;
@@ -33,7 +33,7 @@ const DEEPEST: usize = 120;
 pub(super) struct Lowered {
     /// The first one takes the list of the inputs.
     pub routines: Vec<Routine>,
-    pub inputs: Vec<(Input, Type)>,
+    pub inputs: Vec<Wanted>,
     pub result: Type,
     /// The code fails where it needs one of these, as the interpreter had not computed them.
     pub unknown_constants: Vec<usize>,
@@ -62,14 +62,22 @@ struct Lowerer<'a> {
     frame: Frame,
     /// The routines after the first.
     functions: Vec<Specialised>,
-    inputs: Vec<(Input, Typed)>,
+    /// Each with its variable.
+    inputs: Vec<(Wanted, Term)>,
+    /// Whether inputs that are small now are taken to stay so.
+    expects_small: bool,
     unknown_constants: Vec<usize>,
     work: usize,
     depth: usize,
 }
 
 /// `None` if code would be of no use.
-pub(super) fn lower<'a>(task: Task<'a>, caller: Caller<'a>, store: &'a mut Store) -> Option<Lowered> {
+pub(super) fn lower<'a>(
+    task: Task<'a>,
+    caller: Caller<'a>,
+    store: &'a mut Store,
+    expects_small: bool,
+) -> Option<Lowered> {
     let mut lowerer = Lowerer {
         task,
         caller,
@@ -79,6 +87,7 @@ pub(super) fn lower<'a>(task: Task<'a>, caller: Caller<'a>, store: &'a mut Store
         frame: Frame::of_interpreter(caller.frame.len()),
         functions: Vec::new(),
         inputs: Vec::new(),
+        expects_small,
         unknown_constants: Vec::new(),
         work: 0,
         depth: 0,
@@ -86,22 +95,30 @@ pub(super) fn lower<'a>(task: Task<'a>, caller: Caller<'a>, store: &'a mut Store
     let result = lowerer.task()?;
     let Lowerer { mut code, frame, functions, inputs, unknown_constants, work, .. } = lowerer;
     code.prepend(0, frame.opening());
-    code.prepend(0, (0..).zip(&inputs).map(|(place, (_, input))| code::read_input(place, &input.word)).collect());
+    code.prepend(
+        0,
+        (0..).zip(&inputs).flat_map(|(place, (wanted, word))| code::read_input(place, wanted, word)).collect(),
+    );
     let callees = functions.into_iter().map(|function| function.routine.expect("every function has been lowered"));
     let routines = [code.into_routine(result.word)].into_iter().chain(callees).collect();
-    let inputs = inputs.into_iter().map(|(input, typed)| (input, typed.ty)).collect();
+    let inputs = inputs.into_iter().map(|(wanted, _)| wanted).collect();
     (work <= MOST_WORK).then_some(Lowered { routines, inputs, result: result.ty, unknown_constants })
 }
 
 impl Lowerer<'_> {
     fn input(&mut self, input: Input) -> Typed {
-        if let Some((_, typed)) = self.inputs.iter().find(|known| known.0 == input) {
-            return typed.clone();
+        if let Some((wanted, word)) = self.inputs.iter().find(|known| known.0.input == input) {
+            return wanted.ty.clone().of_word(word.clone());
         }
         let Some(ty) = input.present_type(self.task, self.caller.frame, self.store) else { return self.fail() };
-        let typed = ty.of_word(Term::Var(self.code.variable()));
-        self.inputs.push((input, typed.clone()));
-        typed
+        let is_small = self.expects_small && input.is_small(self.task, self.caller.frame);
+        let word = Term::Var(self.code.variable());
+        self.inputs.push((Wanted { input, ty: ty.clone(), is_small }, word.clone()));
+        ty.of_word(word)
+    }
+
+    fn is_small(&self, input: Input) -> bool {
+        self.inputs.iter().any(|(wanted, _)| wanted.input == input && wanted.is_small)
     }
 
     fn fail(&mut self) -> Typed {

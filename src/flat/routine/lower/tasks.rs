@@ -1,6 +1,6 @@
 //! The first routine of each kind of task.
 
-use super::code::cell;
+use super::code::{cell, require_small};
 use super::loops::{GO_ON, Items};
 use super::positions::Named;
 use super::{Input, Lowerer, Type, Typed};
@@ -75,6 +75,10 @@ impl<'a> Lowerer<'a> {
         let items = match self.items_of(source) {
             Items::Stored { list, .. } => {
                 Items::Stored { list, from: self.input(Input::From).word, to: self.input(Input::To).word }
+            }
+            Items::Range(ends) if self.is_small(Input::Source) => {
+                ends.iter().for_each(|end| self.code.perform(require_small(end).1));
+                Items::Range(ends)
             }
             range => range,
         };

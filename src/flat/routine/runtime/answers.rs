@@ -1,6 +1,7 @@
 //! The engine's latest answers about parts with whole-number coordinates, where flat code reads them without a call.
 //!
-//! Each question has a list of *slots*, which are a tag and an answer. A part has one slot, and its tag is exact.
+//! Each question has a list of *slots*, which are a tag and an answer. A part has one slot, and its tag is exact. The
+//! small heaps of a game that the code names outright have a *window* instead: a list of their answers, or of -1.
 
 use super::memory::{Handle, Life, Memory};
 use crate::interp::Solver;
@@ -14,12 +15,16 @@ pub(in crate::flat::routine) const MOST_INSTANCES: i64 = 1 << (62 - COORDINATE_B
 /// How far apart the slots are for a step in the instance, and in each coordinate from the last.
 pub(in crate::flat::routine) const INSTANCE_STRIDE: i64 = 25_033;
 pub(in crate::flat::routine) const STRIDES: [i64; 4] = [1, 40_503, 15_467, 54_209];
+pub(in crate::flat::routine) const WINDOW: i64 = 1 << 16;
+const MOST_WINDOWS: usize = 8;
 /// A walk along the last coordinate is served so many answers at a time.
 const READ_AHEAD: usize = 256;
 
 #[derive(Default)]
 pub(in crate::flat::routine) struct Answers {
     lists: Vec<(Question, Handle)>,
+    /// With the id of the instance.
+    windows: Vec<(Question, usize, Handle)>,
     row: Vec<u32>,
 }
 
@@ -61,27 +66,49 @@ impl Answers {
         Some(slots)
     }
 
-    /// The answer is 0 or more, and rests on no assumption.
+    pub(in crate::flat::routine) fn window(
+        &mut self,
+        question: Question,
+        instance: usize,
+        memory: &mut Memory,
+    ) -> Option<Handle> {
+        if let Some(window) = self.window_of(question, instance) {
+            return Some(window);
+        }
+        let window = (self.windows.len() < MOST_WINDOWS).then(|| memory.allocate(WINDOW as usize, Life::Lasting))??;
+        memory.list_mut(window).fill(-1);
+        self.windows.push((question, instance, window));
+        Some(window)
+    }
+
+    fn window_of(&self, question: Question, instance: usize) -> Option<Handle> {
+        self.windows.iter().find(|window| (window.0, window.1) == (question, instance)).map(|window| window.2)
+    }
+
+    /// The answer is 0 or more, and rests on no assumption. The slots are the question's.
     pub(super) fn note(
         &mut self,
         question: Question,
         part: Part,
         answer: i64,
-        slots: &mut [i64],
+        slots: Handle,
+        memory: &mut Memory,
         solver: &mut dyn Solver,
     ) {
         let Some(slot) = Slot::of(part) else { return };
-        slot.within(slots).copy_from_slice(&[slot.tag, answer]);
-        let is_walk = slot.after(-1).within(slots)[0] == slot.tag - 1;
-        if !is_walk || !matches!(question, Question::Sg | Question::Wins) {
-            return;
-        }
-        let room = (1_i64 << (COORDINATE_BITS / part.at.len() as u32)) - part.at[part.at.len() - 1];
+        let window = self.window_of(question, part.instance.id);
+        let is_walk = slot.after(-1).within(memory.list_mut(slots))[0] == slot.tag - 1;
         self.row.clear();
-        solver.row(part, room.min(READ_AHEAD as i64) as usize, &mut self.row);
-        for (slot, &value) in (0..).map(|steps| slot.after(steps)).zip(&self.row) {
-            let answer = if question == Question::Wins { value.min(1) } else { value };
-            slot.within(slots).copy_from_slice(&[slot.tag, answer.into()]);
+        if is_walk && matches!(question, Question::Sg | Question::Wins) {
+            let room = (1_i64 << (COORDINATE_BITS / part.at.len() as u32)) - part.at[part.at.len() - 1];
+            solver.row(part, room.min(READ_AHEAD as i64) as usize, &mut self.row);
+        }
+        let later = self.row.iter().skip(1).map(|&value| if question == Question::Wins { value.min(1) } else { value });
+        for (steps, answer) in (0..).zip([answer].into_iter().chain(later.map(i64::from))) {
+            slot.after(steps).within(memory.list_mut(slots)).copy_from_slice(&[slot.tag + steps, answer]);
+            if let Some(window) = window.filter(|_| part.at[0] + steps < WINDOW) {
+                memory.list_mut(window)[(part.at[0] + steps) as usize] = answer;
+            }
         }
     }
 }

@@ -12,11 +12,8 @@ use crate::flat::routine::Type;
 use crate::flat::routine::form::MemoId;
 use crate::ir::GameId;
 
-/// About one call in tail position in `2 ** LANDMARK_BITS` is a *landmark*, as its key decides. Only those are looked up,
-/// so two chains that have met find that out soon after.
-const LANDMARK_BITS: u32 = 5;
-/// Beyond this many calls, a chain remembers half as many landmarks whenever its length has doubled.
-const DENSE_CHAIN: i64 = 1 << 20;
+/// Beyond this many calls, a chain remembers half as many of them whenever its length has doubled.
+const DENSE_CHAIN: i64 = 1 << 18;
 
 /// What a memo is for.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -68,19 +65,13 @@ impl Memos {
         Some(true)
     }
 
+    /// The same for a call that follows so many others in tail position. Its key may go even so.
     #[inline]
-    pub(super) fn recall_in_tail(
-        &self,
-        memo: MemoId,
-        start: usize,
-        chain: i64,
-        is_costly: bool,
-        memory: &mut Memory,
-    ) -> Option<bool> {
+    pub(super) fn recall_in_tail(&self, memo: MemoId, start: usize, chain: i64, memory: &mut Memory) -> Option<bool> {
         let mix = |hash: u64, &word: &i64| (hash.rotate_left(29) ^ word as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let rarity = if is_costly { u32::MAX } else { memory.piled(start).iter().fold(1, mix).leading_zeros() };
-        let is_known = rarity >= LANDMARK_BITS && self.recall(memo, start, memory)?;
-        if rarity < LANDMARK_BITS + (chain / DENSE_CHAIN * 2 + 1).ilog2() || is_costly && chain >= DENSE_CHAIN {
+        let rarity = memory.piled(start).iter().fold(1, mix).leading_zeros();
+        let is_known = self.recall(memo, start, memory)?;
+        if rarity < (chain / DENSE_CHAIN * 2 + 1).ilog2() {
             memory.pop(start);
         }
         Some(is_known)

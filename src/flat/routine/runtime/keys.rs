@@ -29,7 +29,7 @@ pub(super) fn push_key(word: i64, ty: &Type, naming: Naming, memory: &mut Memory
     }
     memory.push(len as i64)?;
     if has_scalars(ty) {
-        return memory.push_all(word, 0..len).map(drop);
+        return memory.push_all(word, 0..len);
     }
     (0..len).try_for_each(|place| push_key(memory.list(word)[place], ty.element(place), naming, memory))
 }
@@ -40,20 +40,24 @@ fn has_scalars(ty: &Type) -> bool {
 }
 
 /// Pushes a list or a text as [`crate::position`] lays it out.
+#[inline(always)]
 pub(super) fn encode(word: i64, ty: &Type, has_brackets: bool, memory: &mut Memory) -> Option<()> {
-    if ty.is_scalar() {
-        return memory.push(word.max(LEAST_NUMBER));
+    match ty {
+        Type::Text => memory.push_changed(word, has_brackets.then_some([QUOTE, CLOSE]), |code| code + FIRST_CHARACTER),
+        Type::List(element) if element.is_scalar() => {
+            memory.push_changed(word, has_brackets.then_some([OPEN, CLOSE]), |number| number.max(LEAST_NUMBER))
+        }
+        Type::List(_) | Type::Tuple(_) => encode_nested(word, ty, has_brackets, memory),
+        _ => memory.push(word.max(LEAST_NUMBER)),
     }
-    let len = memory.list(word).len();
+}
+
+fn encode_nested(list: Handle, ty: &Type, has_brackets: bool, memory: &mut Memory) -> Option<()> {
     if has_brackets {
-        memory.push(if *ty == Type::Text { QUOTE } else { OPEN })?;
+        memory.push(OPEN)?;
     }
-    if *ty == Type::Text {
-        memory.push_all(word, 0..len)?.iter_mut().for_each(|code| *code += FIRST_CHARACTER);
-    } else if has_scalars(ty) {
-        memory.push_all(word, 0..len)?.iter_mut().for_each(|number| *number = LEAST_NUMBER.max(*number));
-    } else {
-        (0..len).try_for_each(|place| encode(memory.list(word)[place], ty.element(place), true, memory))?;
+    for place in 0..memory.list(list).len() {
+        encode(memory.list(list)[place], ty.element(place), true, memory)?;
     }
     if has_brackets { memory.push(CLOSE) } else { Some(()) }
 }

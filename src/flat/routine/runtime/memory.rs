@@ -196,15 +196,34 @@ impl Memory {
         Some(())
     }
 
-    /// Pushes some of a list's words, and gives them for a change.
     #[inline]
-    pub(crate) fn push_all(&mut self, list: Handle, places: Range<usize>) -> Option<&mut [i64]> {
+    pub(crate) fn push_all(&mut self, list: Handle, places: Range<usize>) -> Option<()> {
         let height = self.reserve(places.len())?;
         self.set(Register::Height, (height + places.len()) as i64);
         let whole = self.places(list);
-        let pushed = &mut self.pile[height..height + places.len()];
-        pushed.copy_from_slice(&self.words[whole][places]);
-        Some(pushed)
+        self.pile[height..height + places.len()].copy_from_slice(&self.words[whole][places]);
+        Some(())
+    }
+
+    /// Pushes a list's words with a change to each, between the brackets if there are any.
+    #[inline(always)]
+    pub(crate) fn push_changed(
+        &mut self,
+        list: Handle,
+        brackets: Option<[i64; 2]>,
+        change: impl Fn(i64) -> i64,
+    ) -> Option<()> {
+        let places = self.places(list);
+        let mut height = self.reserve(places.len() + 2)?;
+        let mut push = |word| {
+            self.pile[height] = word;
+            height += 1;
+        };
+        brackets.inspect(|brackets| push(brackets[0]));
+        self.words[places].iter().for_each(|&word| push(change(word)));
+        brackets.inspect(|brackets| push(brackets[1]));
+        self.set(Register::Height, height as i64);
+        Some(())
     }
 
     #[inline]

@@ -35,6 +35,7 @@ pub(crate) const WORK_PER_REPORT: u64 = 512 * WORK_PER_STEP;
 const WORK_PER_PRIMITIVE: u64 = 32;
 const WORK_PER_LOOK_UP: u64 = 128;
 const WORK_TO_FACTOR: u64 = 1024;
+const CALLS_PER_LOOK_AT_STACK: usize = 4;
 
 /// What is kept from one run to the next.
 #[derive(Default)]
@@ -136,7 +137,7 @@ impl<'a, 'sink> Runtime<'a, 'sink> {
             }
             Primitive::Recall(memo) => self.recall(*memo, a as usize).map(i64::from),
             Primitive::RecallInTail(_) if b > MAX_TAIL_CALLS => self.halt_with(Halt::EndlessTail),
-            Primitive::RecallInTail(memo) => memos.recall_in_tail(*memo, a as usize, b, c != 0, memory).map(i64::from),
+            Primitive::RecallInTail(memo) => memos.recall_in_tail(*memo, a as usize, b, memory).map(i64::from),
             Primitive::Remember(memo, ty) => self.remember(*memo, ty, a as usize, b, c != 0),
             Primitive::Contains(ty) => {
                 self.look_up(|indexes, lookup| indexes.contains(a, b, ty, lookup)).map(i64::from)
@@ -241,7 +242,7 @@ impl<'a, 'sink> Runtime<'a, 'sink> {
             return Some(true);
         }
         self.caller.calls += 1;
-        if stack::is_nearly_full() {
+        if self.caller.calls.is_multiple_of(CALLS_PER_LOOK_AT_STACK) && stack::is_nearly_full() {
             return self.halt_with(Halt::OutOfStack);
         }
         (self.caller.calls <= MAX_CALLS).then_some(false)
@@ -319,12 +320,12 @@ impl<'a, 'sink> Runtime<'a, 'sink> {
         };
         let is_assumed = answer.provenance == Provenance::Assumed;
         let word = values::import(&self.provenance.take_in(answer), &asking.result, Life::Scratch, memory)?;
-        if let Some(slots) = asking.looked_in.filter(|_| !is_assumed).map(|slots| memory.list_mut(slots)) {
+        if let Some(slots) = asking.looked_in.filter(|_| !is_assumed) {
             match position.single() {
-                Some(part) => answers.note(asking.question, part, word, slots, &mut *solver),
+                Some(part) => answers.note(asking.question, part, word, slots, memory, &mut *solver),
                 None => position.terms().for_each(|(part, _)| {
                     if let Some(value) = solver.ready(part) {
-                        answers.note(Question::Sg, part, value as i64, slots, &mut *solver);
+                        answers.note(Question::Sg, part, value as i64, slots, memory, &mut *solver);
                     }
                 }),
             }

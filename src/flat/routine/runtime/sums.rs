@@ -27,30 +27,37 @@ pub(super) enum Refusal {
 
 impl Sum {
     #[inline]
-    fn name(latest: &mut Option<Rc<Instance>>, id: usize, world: &World) -> Rc<Instance> {
-        match latest {
-            Some(instance) if instance.id == id => instance.clone(),
-            _ => latest.insert(world.instance_by_id(id)).clone(),
-        }
+    fn name<'a>(latest: &'a mut Option<Rc<Instance>>, id: usize, world: &World) -> &'a Rc<Instance> {
+        latest.take_if(|instance| instance.id != id);
+        latest.get_or_insert_with(|| world.instance_by_id(id))
     }
 
     /// Gives whether it has no negative number.
     #[inline]
-    pub(super) fn add_part(&mut self, id: usize, key: &mut [i64], form: KeyForm, world: &World) -> bool {
-        if form != KeyForm::Finished {
-            key.iter_mut().for_each(|number| *number = LEAST_NUMBER.max(*number));
+    pub(super) fn add_part(&mut self, id: usize, key: &[i64], form: KeyForm, world: &World) -> bool {
+        let instance = Self::name(&mut self.latest, id, world);
+        let least = if form == KeyForm::Finished && !instance.layout.is_numeric() { LEAST_NUMBER } else { i64::MIN };
+        let mut is_natural = true;
+        // The words have just been written one by one, and are quickest to read that way.
+        self.position.keys.extend(key.iter().map(|&word| {
+            is_natural &= (word.wrapping_sub(least) as u64) >= least.unsigned_abs();
+            word
+        }));
+        let start = self.position.keys.len() - key.len();
+        let added = &mut self.position.keys[start..];
+        if form != KeyForm::Finished && !is_natural {
+            added.iter_mut().for_each(|number| *number = LEAST_NUMBER.max(*number));
         }
         if form == KeyForm::Multiset {
-            key.sort_unstable();
+            added.sort_unstable();
         }
-        let part = Part { instance: &Self::name(&mut self.latest, id, world), at: key };
-        self.position.push(part, 1);
-        !part.has_negative()
+        self.position.close_term(instance, 1);
+        is_natural
     }
 
     pub(super) fn add_position(&mut self, stored: i64, times: i64, memory: &Memory, world: &World) -> Option<()> {
         for (id, copies, at) in terms(memory.list(stored)) {
-            let instance = &Self::name(&mut self.latest, id, world);
+            let instance = Self::name(&mut self.latest, id, world);
             self.position.push(Part { instance, at }, copies.checked_mul(times)?);
         }
         (times >= 0).then_some(())

@@ -177,11 +177,13 @@ pub(super) fn terms(mut words: &[i64]) -> impl Iterator<Item = (usize, i64, &[i6
 }
 
 /// A copy that outlasts the scratch lists.
+#[inline]
 pub(super) fn make_lasting(word: i64, ty: &Type, memory: &mut Memory) -> Option<i64> {
-    if ty.is_scalar() || word < 0 {
-        return Some(word);
-    }
-    let copy = memory.duplicate(word, Life::Lasting)?;
+    if ty.is_scalar() || word < 0 { Some(word) } else { copy_to_last(word, ty, memory) }
+}
+
+fn copy_to_last(list: Handle, ty: &Type, memory: &mut Memory) -> Option<Handle> {
+    let copy = memory.duplicate(list, Life::Lasting)?;
     for place in 0..memory.list(copy).len() {
         memory.list_mut(copy)[place] = make_lasting(memory.list(copy)[place], ty.element(place), memory)?;
     }

@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
 
-use workloads::{KERNELS, OCTAL, REACH, RULES};
+use workloads::{KERNELS, OCTAL, OUTCOMES, PROGRAMS, REACH, RULES};
 
 const RUNS: usize = 3;
 /// No more runs are started once a workload has taken this many seconds.
@@ -36,7 +36,7 @@ struct Workload {
 
 struct Rival {
     command: Command,
-    /// Whether the CSV rows of `sgl` and the rival's output have the same values.
+    /// Whether the outputs of `sgl` and the rival have the same values.
     agrees: fn(&str, &str) -> bool,
 }
 
@@ -47,16 +47,18 @@ fn main() -> Fallible<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     let scratch = tempfile::tempdir()?;
-    let baseline = scratch.path().join("baseline");
-    let mut chosen = workloads(&baseline, std::env::var_os("OGSOLVE").map(PathBuf::from));
+    let mut chosen = workloads(scratch.path(), std::env::var_os("OGSOLVE").map(PathBuf::from));
     chosen.retain(|Workload { group, name, .. }| {
         filters.is_empty() || filters.iter().any(|filter| format!("{group}/{name}").contains(filter))
     });
     if chosen.is_empty() {
-        return Err("no workload matches; the groups are kernels, rules, reach and, with OGSOLVE set, octal".into());
+        return Err("no workload matches; the groups are kernels, rules, programs, outcomes, reach and, with OGSOLVE set, octal".into());
     }
-    if chosen.iter().flat_map(|workload| &workload.rival).any(|rival| rival.command.get_program() == baseline) {
-        compile(&baseline)?;
+    for name in ["baseline", "programs"] {
+        let program = scratch.path().join(name);
+        if chosen.iter().flat_map(|workload| &workload.rival).any(|rival| rival.command.get_program() == program) {
+            compile(name, &program)?;
+        }
     }
     println!("{:24} {:>9} {:>9} {:>8}", "workload", "sgl", "rival", "ratio");
     let mut status = ExitCode::SUCCESS;
@@ -84,14 +86,23 @@ fn main() -> Fallible<ExitCode> {
     Ok(status)
 }
 
-fn workloads(baseline: &Path, ogsolve: Option<PathBuf>) -> Vec<Workload> {
+fn workloads(rivals: &Path, ogsolve: Option<PathBuf>) -> Vec<Workload> {
     let mut all = Vec::new();
     for (group, tables) in [("kernels", KERNELS), ("rules", RULES)] {
         for table in tables {
-            let mut command = Command::new(baseline);
+            let mut command = Command::new(rivals.join("baseline"));
             command.arg(table.name).args(table.lasts.iter().map(u32::to_string));
-            let rival = Some(Rival { command, agrees: |rows, theirs| rows.lines().eq(theirs.lines()) });
+            let rival = Some(Rival { command, agrees: |csv, theirs| csv.lines().skip(1).eq(theirs.lines()) });
             all.push(Workload { group, name: table.name, sgl: tabulate(table.rules, table.lasts), rival });
+        }
+    }
+    for (group, programs) in [("programs", PROGRAMS), ("outcomes", OUTCOMES)] {
+        for &(name, text) in programs {
+            let mut command = Command::new(rivals.join("programs"));
+            command.arg(name);
+            let rival =
+                Some(Rival { command, agrees: |ours, theirs| ours.split_whitespace().eq(theirs.split_whitespace()) });
+            all.push(Workload { group, name, sgl: sgl(text, "plain", 1), rival });
         }
     }
     if let Some(ogsolve) = ogsolve {
@@ -105,33 +116,33 @@ fn workloads(baseline: &Path, ogsolve: Option<PathBuf>) -> Vec<Workload> {
     all.extend(REACH.iter().map(|&(name, jobs, text)| Workload {
         group: "reach",
         name,
-        sgl: sgl(text, jobs),
+        sgl: sgl(text, "csv", jobs),
         rival: None,
     }));
     all
 }
 
-fn sgl(program: &str, jobs: u32) -> Command {
+fn sgl(program: &str, format: &str, jobs: u32) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_sgl"));
-    command.args(["eval", "-e", program, "--format", "csv", "--jobs", &jobs.to_string()]);
+    command.args(["eval", "-e", program, "--format", format, "--jobs", &jobs.to_string()]);
     command
 }
 
 fn tabulate(rules: &str, lasts: &[u32]) -> Command {
     let axes: Vec<String> = lasts.iter().map(|last| format!("0..={last}")).collect();
-    sgl(&format!("{rules}\ntable main[{}]", axes.join(", ")), 1)
+    sgl(&format!("{rules}\ntable main[{}]", axes.join(", ")), "csv", 1)
 }
 
-fn agrees_with_ogsolve(rows: &str, report: &str) -> bool {
+fn agrees_with_ogsolve(csv: &str, report: &str) -> bool {
     let theirs = report.lines().find_map(|line| line.trim_start().strip_prefix("nimbers:"));
-    let ours = rows.lines().filter_map(|row| row.rsplit(',').next());
+    let ours = csv.lines().skip(1).filter_map(|row| row.rsplit(',').next());
     theirs.is_some_and(|theirs| theirs.split_whitespace().eq(ours))
 }
 
-fn compile(baseline: &Path) -> Fallible<()> {
+fn compile(name: &str, program: &Path) -> Fallible<()> {
     let compiler = std::env::var("CXX").unwrap_or_else(|_| "c++".into());
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/speed/baseline.cpp");
-    run(Command::new(compiler).args(["-O2", "-std=c++17", source, "-o"]).arg(baseline))
+    let source = format!("{}/benches/speed/{name}.cpp", env!("CARGO_MANIFEST_DIR"));
+    run(Command::new(compiler).args(["-O2", "-std=c++17", &source, "-o"]).arg(program))
 }
 
 /// The best seconds of `sgl`, and of its rival.
@@ -145,9 +156,7 @@ fn race(workload: &mut Workload, scratch: &Path) -> Fallible<(f64, Option<f64>)>
         }
     }
     let Some(rival) = &workload.rival else { return Ok((ours, None)) };
-    let csv = fs::read_to_string(our_output)?;
-    let (_header, rows) = csv.split_once('\n').ok_or("sgl printed no table")?;
-    if !(rival.agrees)(rows, &fs::read_to_string(their_output)?) {
+    if !(rival.agrees)(&fs::read_to_string(our_output)?, &fs::read_to_string(their_output)?) {
         return Err("the values differ".into());
     }
     Ok((ours, Some(theirs)))

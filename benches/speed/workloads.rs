@@ -55,6 +55,78 @@ pub const RULES: &[Table] = &[
     ),
 ];
 
+/// Games on lists and texts, searches, functions and loops: a name in `programs.cpp`, and the program.
+pub const PROGRAMS: &[(&str, &str)] = &[
+    (
+        "bulgarian",
+        "game piles[xs: multiset] {
+           move to remove(xs, i) + [a, xs[i] - a] for i in 0..len(xs) for a in 1..=xs[i] / 2
+           move to [x - 1 for x in xs if x > 1] if xs != []
+         }
+         print sg(piles[46])",
+    ),
+    (
+        "flip",
+        r#"game flip[s: text] { move to s[..i] + "--" + s[i + 2..] for i in 0..len(s) - 1 if s[i..i + 2] == "++" }
+           print sg(flip[28 * "+"])"#,
+    ),
+    (
+        "knight",
+        "let jumps = [(1, 2), (2, 1), (-1, 2), (-2, 1), (1, -2), (2, -1), (-1, -2), (-2, -1)]
+         game knight[x, y, seen] {
+           move to self[x + dx, y + dy, seen | bit] for (dx, dy) in jumps if 0 <= x + dx < 5 and 0 <= y + dy < 5
+             with bit = 1 << 5 * (x + dx) + y + dy if seen & bit == 0
+         }
+         print [sg(knight[x, y, 1 << 5 * x + y]) for x in 0..3 for y in 0..=x]",
+    ),
+    (
+        "edge-list",
+        "let arcs = [(v, v * k % 1009 * v / 1010) for v in 1..500_000 for k in 2..6]
+         game token[v] { move to w for (u, w) in arcs if u == v }
+         print sum(sg(token[v]) for v in 0..500_000)",
+    ),
+    (
+        "triples",
+        "game heap { take squares }
+         print len(1 for a in 0..900 for b in 0..=a for c in 0..900 if not wins(heap[a, b, c + a]))",
+    ),
+    (
+        "subsequence",
+        "fn letter(i, key) = i * i * key % 1009 % 4
+         fn common(i, j) = if i == 0 or j == 0 then 0
+           else if letter(i, 3) == letter(j, 7) then common(i - 1, j - 1) + 1
+           else max(common(i - 1, j), common(i, j - 1))
+         print common(2500, 2500)",
+    ),
+    (
+        "collatz",
+        "fn flight(n, steps) = if n == 1 then steps else flight(if n % 2 == 0 then n / 2 else 3 * n + 1, steps + 1)
+         print max(flight(n, 0) for n in 1..1e6)",
+    ),
+];
+
+/// Who wins, in the same form.
+pub const OUTCOMES: &[(&str, &str)] = &[
+    ("triangulars", "take triangulars; losing main[0..=2e7]"),
+    (
+        "three-heaps",
+        "game main[a, b, c] { take any from one heap; take any from all heaps equally }
+         losing main[0..500, 0..500, 0..500]",
+    ),
+    (
+        "coins",
+        "game coins[row: multiset] {
+           move to replace(row, i, cell) for i in 0..len(row) for cell in 0..row[i] if cell not in row
+         }
+         print len(1 for a in 0..128 for b in 0..a for c in 0..b if wins(coins[a, b, c]))",
+    ),
+    (
+        "ring",
+        "loopy game main { move to (2 * n + 1) % 2e6, (n * n + 3) % 2e6, n / 3 if n % 11 != 0 }
+         losing main[0..2e6]",
+    ),
+];
+
 /// An octal code, the last heap, and the method that ogsolve is to use.
 pub const OCTAL: &[(&str, u32, &str)] =
     &[("0.6", 200_000, "rcs"), ("0.007", 60_000, "rcs"), ("0.161", 300_000, "rcs"), ("0.106", 2_000_000, "rc2")];

@@ -29,6 +29,8 @@ pub(crate) const SURE_SHARE: u128 = 16;
 pub(crate) const STEPS_PER_REQUEST: u64 = 4;
 pub(crate) const STEPS_PER_ASKED_CELL: u64 = 32;
 pub(crate) const STEPS_TO_COMPILE: u64 = 1 << 18;
+/// A loop over a list may have become a rule for each element.
+pub(crate) const STEPS_TO_COMPILE_A_RULE: u64 = 1 << 15;
 /// A game holds at most this many boxes of cells.
 pub(crate) const MOST_BOXES: usize = 8;
 

@@ -6,6 +6,7 @@ mod assume;
 #[cfg(unix)]
 mod cache;
 mod cli;
+mod compiled;
 mod count;
 mod docs;
 mod editor;

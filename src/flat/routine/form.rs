@@ -22,6 +22,8 @@ pub(crate) struct Routine {
 pub(crate) enum Effect {
     Fail,
     Block(Vec<Statement>, Term),
+    /// The term, which is seldom reached.
+    Rare(Term),
     /// A variable that may be assigned again and again.
     Cell(Var),
     Assign(Var, Term),
@@ -157,7 +159,9 @@ impl Effect {
         match self {
             Self::Fail | Self::Cell(_) => Vec::new(),
             Self::Block(statements, last) => statements.iter().map(|statement| &statement.1).chain([last]).collect(),
-            Self::Assign(_, term) | Self::Repeat(term) | Self::Length(term) | Self::Push(term) => vec![term],
+            Self::Rare(term) | Self::Assign(_, term) | Self::Repeat(term) | Self::Length(term) | Self::Push(term) => {
+                vec![term]
+            }
             Self::Word(list, place) => vec![list, place],
             Self::SetWord(list, place, word) => vec![list, place, word],
             Self::Primitive(_, arguments) | Self::Call(_, arguments) => arguments.iter().collect(),

@@ -149,6 +149,7 @@ impl Evaluator<'_, '_, '_> {
     #[inline(never)]
     fn rarer_effect(&mut self, effect: &Effect) -> Option<i64> {
         match effect {
+            Effect::Rare(term) => return self.term(term),
             Effect::Repeat(goes_on) => {
                 while self.term(goes_on)? != 0 {
                     self.pace()?;

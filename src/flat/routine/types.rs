@@ -44,9 +44,24 @@ impl Type {
             Value::Range(_) => Self::Range,
             Value::Position(_) => Self::Position,
             Value::Sequence(sequence) => Self::Sequence(**sequence),
+            Value::List(items) if items.len() > LONGEST_TUPLE => {
+                let widened = |common: Self, item| {
+                    if common.has(item) { Some(common) } else { common.join(&Self::of(item)?.stored()) }
+                };
+                return Self::List(items.iter().try_fold(Self::Never, widened)?.into()).if_shallow();
+            }
             Value::List(items) => return Self::of_elements(items.iter().map(|item| Some(Self::of(item)?.stored()))),
             Value::Unset => return None,
         })
+    }
+
+    /// False may also mean that it takes a closer look.
+    fn has(&self, value: &Value) -> bool {
+        match (self, value) {
+            (Self::Int, Value::Int(_)) | (Self::Text, Value::Text(_)) => true,
+            (Self::List(element), Value::List(items)) => items.iter().all(|item| element.has(item)),
+            _ => false,
+        }
     }
 
     /// The type of a list, from the [stored](Self::stored) types of its elements.

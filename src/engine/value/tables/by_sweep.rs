@@ -10,7 +10,9 @@ use super::host::CellHost;
 use super::table::{Asked, Filling, Plan, Price, Request, Table};
 use crate::base::budget::Stop;
 use crate::engine::common::{Context, Point, StoredTable, volume};
-use crate::engine::thresholds::{FAST_TABLE_RATE, INTERPRETED_TABLE_RATE, STEPS_PER_POSITION, STEPS_TO_COMPILE};
+use crate::engine::thresholds::{
+    FAST_TABLE_RATE, INTERPRETED_TABLE_RATE, STEPS_PER_POSITION, STEPS_TO_COMPILE, STEPS_TO_COMPILE_A_RULE,
+};
 use crate::flat::word;
 use crate::interp::Interp;
 use crate::position::{Cell, Instance};
@@ -34,6 +36,7 @@ pub(super) struct SweepTable {
     interp: Interp,
     /// What a cell of the last fill took on average, and at least 1.
     steps_per_cell: u64,
+    steps_to_compile: u64,
 }
 
 enum Evaluator {
@@ -57,6 +60,7 @@ impl Cuboid for Grid {
 
 impl SweepTable {
     pub(super) fn new(game: &Rc<Instance>, analysis: &Rc<Analysis>, context: &Context) -> Self {
+        let rules = analysis.flat.as_ref().map_or(0, |flat| flat.rules.len());
         let can_compile = analysis.flat.is_some() && cfg!(feature = "jit");
         Self {
             game: game.clone(),
@@ -65,6 +69,7 @@ impl SweepTable {
             evaluator: if can_compile { Evaluator::ToCompile } else { Evaluator::ToInterpret },
             interp: Interp::new(context.shapes.world().clone(), &context.budget),
             steps_per_cell: OVERSHOOT_STEPS,
+            steps_to_compile: STEPS_TO_COMPILE.max(STEPS_TO_COMPILE_A_RULE * rules as u64),
         }
     }
 
@@ -86,7 +91,7 @@ impl SweepTable {
                     self.evaluator = Evaluator::ToInterpret;
                 }
             }
-            context.budget.spend(STEPS_TO_COMPILE)?;
+            context.budget.spend(self.steps_to_compile)?;
         }
         if matches!(self.evaluator, Evaluator::ToInterpret) {
             note("using a table, with its rules interpreted");
@@ -97,7 +102,7 @@ impl SweepTable {
 
     fn price(&self, cells: u128) -> Price {
         let (least_steps, rate) = match self.evaluator {
-            Evaluator::ToCompile => (cells.saturating_add(STEPS_TO_COMPILE.into()), FAST_TABLE_RATE),
+            Evaluator::ToCompile => (cells.saturating_add(self.steps_to_compile.into()), FAST_TABLE_RATE),
             _ if self.is_compiled() => (cells, FAST_TABLE_RATE),
             _ => (cells.saturating_mul(STEPS_PER_POSITION.into()), INTERPRETED_TABLE_RATE),
         };

@@ -13,6 +13,9 @@ use std::cell::Cell;
 use super::table::{Asked, Price};
 use crate::engine::thresholds::{DOUBTED_TABLE_SHARE, STEPS_PER_ASKED_CELL, STEPS_VOUCHED_PER_HIT};
 
+const LONGEST_WAIT: u64 = 1 << 11;
+const WAITING_SHARE: u64 = 64;
+
 #[derive(Debug, Default)]
 pub(super) struct Credit {
     /// Work that was surely needed.
@@ -21,6 +24,8 @@ pub(super) struct Credit {
     risked: u64,
     /// The steps with which the last fill got nowhere. The next one waits for twice as many.
     too_few: u64,
+    /// What must be earned before another fill is planned.
+    waits_for: u64,
     trial: Option<Trial>,
     /// The part of what is earned that failed trials have left without a voucher.
     doubted: u64,
@@ -46,7 +51,16 @@ impl Credit {
         }
     }
 
-    /// Another question may be dense where the last one was not.
+    /// Planning a fill costs about as much as searching a position, so it is not tried again at once.
+    pub(super) fn wait(&mut self) {
+        self.waits_for = self.earned.saturating_add(LONGEST_WAIT.min(self.earned / WAITING_SHARE));
+    }
+
+    #[inline]
+    pub(super) fn is_waiting(&self) -> bool {
+        self.earned < self.waits_for
+    }
+
     pub(super) fn end_trial(&mut self) {
         self.doubted = self.all_doubted();
         self.trial = None;

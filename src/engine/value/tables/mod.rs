@@ -96,9 +96,12 @@ impl Tabulation {
         Some(cell)
     }
 
-    /// A search is about to start from a part that was asked for.
+    /// A search is about to start from a part that was asked for. Among heaps, even a dense one may meet the table's
+    /// cells only at its very end, so it gets a trial of its own.
     pub(crate) fn note_question(&mut self) {
-        self.credits.iter_mut().for_each(Credit::end_trial);
+        if self.game.dimensions == 1 {
+            self.credits.iter_mut().for_each(Credit::end_trial);
+        }
     }
 
     /// Appends up to `len` cells along the last coordinate, while they are known and are numbers that fit.
@@ -175,13 +178,19 @@ impl Tabulation {
         others: &mut dyn OtherGames,
         context: &Context,
     ) -> Result<(), Stop> {
+        if effort == Effort::Earned && request.asked == Asked::Position && self.credits[client as usize].is_waiting() {
+            return Ok(());
+        }
         self.choose_method(context)?;
         self.resume(request, client, context)?;
         while let Some(mut plan) = self.method.table().and_then(|table| table.plan(request, self.room, context)) {
             if effort == Effort::Utmost {
                 plan.price = Price::Sure;
             }
-            let Some(steps) = self.credits[client as usize].allowance(plan.price, request.asked) else { break };
+            let Some(steps) = self.credits[client as usize].allowance(plan.price, request.asked) else {
+                self.credits[client as usize].wait();
+                break;
+            };
             if let Err(stop) = context.budget.require(plan.cells, plan.bytes_per_cell) {
                 if request.asked == Asked::Period {
                     return Err(stop);

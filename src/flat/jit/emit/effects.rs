@@ -70,6 +70,10 @@ impl Emitter<'_> {
                 self.statements(statements);
                 return self.term(last);
             }
+            Effect::Rare(term) => {
+                let here = self.builder.current_block().expect("it is being filled");
+                return self.coldly_from(here, |emitter| emitter.term(term));
+            }
             Effect::Cell(cell) => {
                 let variable = self.cell_variable(*cell);
                 (self.builder.use_var(variable), Interval::ANY)

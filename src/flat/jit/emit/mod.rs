@@ -262,6 +262,18 @@ impl<'a> Emitter<'a> {
         self.builder.switch_to_block(block);
     }
 
+    /// Emits code from the current block on, and keeps all of it out of the way of the usual path.
+    fn coldly_from<T>(&mut self, current: Block, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let (blocks, work) = (self.builder.func.dfg.num_blocks(), self.work);
+        self.builder.set_cold_block(current);
+        let result = emit(self);
+        for block in blocks..self.builder.func.dfg.num_blocks() {
+            self.builder.set_cold_block(Block::from_u32(block as u32));
+        }
+        self.work = work + (self.work - work) / 4;
+        result
+    }
+
     fn load(&mut self, address: Value, offset: usize) -> Value {
         self.ins().load(I64, MEMORY, address, offset as i32)
     }

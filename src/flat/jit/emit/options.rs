@@ -68,15 +68,9 @@ impl Emitter<'_> {
         });
     }
 
-    /// Emits code from this block on, and keeps all of it out of the way of the usual path.
     fn coldly(&mut self, block: Block, emit: impl FnOnce(&mut Self)) {
-        let (blocks, work) = (self.builder.func.dfg.num_blocks(), self.work);
-        self.switch_to_cold(block);
-        emit(self);
-        for block in blocks..self.builder.func.dfg.num_blocks() {
-            self.builder.set_cold_block(Block::from_u32(block as u32));
-        }
-        self.work = work + (self.work - work) / 4;
+        self.builder.switch_to_block(block);
+        self.coldly_from(block, emit);
     }
 
     /// `None` for a piece that is not one part.

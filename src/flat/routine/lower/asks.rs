@@ -7,7 +7,7 @@ use super::{Lowerer, Type, Typed};
 use crate::base::operations::{Comparison, Operator};
 use crate::base::problem::Span;
 use crate::flat::Term;
-use crate::flat::routine::form::{Asking, Primitive};
+use crate::flat::routine::form::{Asking, Effect, Primitive};
 use crate::flat::routine::runtime::Handle;
 use crate::flat::routine::runtime::answers::{
     COORDINATE_BITS, INSTANCE_STRIDE, MOST_INSTANCES, SLOTS, STRIDES, WINDOW,
@@ -46,7 +46,7 @@ impl Lowerer<'_> {
         let joined = |operator| answers.iter().cloned().reduce(|a, b| a.binary(operator, b)).expect("there is a part");
         let known = if kept == question { joined(Operator::Xor) } else { joined(Operator::Xor).at_least(1) };
         let asked = self.block(|this| this.ask_engine(Asking { looked_in: Some(slots), ..asking }, add));
-        result.of_word(self.code.bind(joined(Operator::BitOr).at_least(0).choose(known, asked)))
+        result.of_word(self.code.bind(joined(Operator::BitOr).at_least(0).choose(known, Effect::Rare(asked).into())))
     }
 
     fn ask_engine(&mut self, asking: Asking, add: impl FnOnce(&mut Self)) -> Term {
@@ -105,7 +105,7 @@ impl Lowerer<'_> {
         };
         let is_inside = heap.clone().at_least(0).and(heap.clone().compare(Comparison::Lt, Term::Const(WINDOW)));
         let outside = self.block(|this| this.look_in_slot(slots, instance, at));
-        self.code.bind(is_inside.choose(word_at(&Term::Const(window), heap.clone()), outside))
+        self.code.bind(is_inside.choose(word_at(&Term::Const(window), heap.clone()), Effect::Rare(outside).into()))
     }
 
     /// This mirrors how the runtime fills the slots.

@@ -13,6 +13,8 @@ use crate::flat::routine::runtime::Life;
 use crate::ir::{Expr, ExprKind, Link, Relation};
 use crate::position::Value;
 
+const SHORT_TEXT: usize = 8;
+
 impl Lowerer<'_> {
     pub(super) fn expr(&mut self, expr: &Expr) -> Typed {
         self.nested(Type::Never.of_word(Term::Const(0)), |this| this.expr_within_limits(expr))
@@ -99,6 +101,7 @@ impl Lowerer<'_> {
             ExprKind::Not(inner) => this.condition(inner).negated(),
             ExprKind::And(operands) => this.chain(operands, Term::and),
             ExprKind::Or(operands) => this.chain(operands, Term::or),
+            ExprKind::Relations(first, links) if let Some(holds) = this.slice_against_text(first, links) => holds,
             ExprKind::Relations(first, links) => {
                 let first = this.expr(first);
                 this.relations(first, links)
@@ -133,6 +136,29 @@ impl Lowerer<'_> {
             return holds;
         }
         holds.and(self.block(|this| this.nested(Term::Const(0), |this| this.relations(right, later))))
+    }
+
+    /// A slice need not be made to see whether it is a short text. `None`, and no code, for any other comparison.
+    fn slice_against_text(&mut self, left: &Expr, links: &[Link<Relation>]) -> Option<Term> {
+        let [Link { operator: Relation::Compare(comparison @ (Comparison::Eq | Comparison::Ne)), operand, .. }] = links
+        else {
+            return None;
+        };
+        let (slice, text) = [(left, operand), (operand, left)].into_iter().find_map(|(slice, other)| {
+            match (&slice.kind, &other.kind) {
+                (ExprKind::Slice(..), ExprKind::Text(text)) if text.len() <= SHORT_TEXT => Some((slice, text)),
+                _ => None,
+            }
+        })?;
+        let Items::Stored { list: Typed { word, ty: Type::Text }, from, to } = self.items(slice) else {
+            return Some(self.fail().word);
+        };
+        let has_length = to.minus(from.clone()).compare(Comparison::Eq, Term::Const(text.len() as i64));
+        let is_equal = (0..).zip(text).fold(has_length, |so_far, (place, &character)| {
+            let found = code::word_at(&word, from.clone().binary(Operator::Add, Term::Const(place)));
+            so_far.and(found.compare(Comparison::Eq, Term::Const(character as i64)))
+        });
+        Some(if *comparison == Comparison::Eq { is_equal } else { is_equal.negated() })
     }
 
     /// Both values in one type.

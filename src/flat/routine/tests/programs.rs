@@ -51,7 +51,7 @@ fn forms(sort: Sort) -> &'static [&'static str] {
             "({B} and {B})", "({B} or {B})", "(not {B})", "({I} in {L})", "({I} not in many)", "({I} in sparse)",
             "({L} in {R})", "({L} in arcs)", "({T} in {T})", "({I} in {I}..{I} step 2)", "({I} in span)",
             "({I} in squares)", "any(‹{B}›)", "all(‹{B}›)", "any([{B}, {B}])", "reaches({I}, {L})",
-            "even({I})", "is_prime({I})", "(({T} + \"a\")[0] == \"a\")",
+            "({T}[{I}..{I}] == \"ab\")", "(\"\" != {T}[{I}..])", "even({I})", "is_prime({I})", "(({T} + \"a\")[0] == \"a\")",
         ],
         List => &[
             "[{I}, {I}]", "[{I}]", "({L} + {L})", "{L}[{I}..]", "{L}[..{I}]", "{L}[{I}..={I}]", "[‹{I}›]",

@@ -1,0 +1,71 @@
+//! What long loops and deep recursion can rely on, once they run as compiled code.
+
+use serde_json::json as value;
+
+use crate::support::{json, sgl};
+
+const LIMITS: [&str; 4] = ["--max-memory", "200M", "--timeout", "120"];
+
+#[track_caller]
+fn assert_prints(text: &str, values: serde_json::Value) {
+    assert_eq!(json(text, &LIMITS).last().unwrap()["values"], values, "{text}");
+}
+
+#[test]
+fn a_call_in_tail_position_takes_no_stack() {
+    let sum = "fn total(n, sum) = if n == 0 then sum else total(n - 1, sum + n)\nprint total(3e6, 0)";
+    let parity = "fn even(n) = n == 0 or odd(n - 1)\nfn odd(n) = n != 0 and even(n - 1)\nprint even(1_200_001)";
+    for engine in ["auto", "plain"] {
+        let arguments = [&LIMITS[..], &["--engine", engine]].concat();
+        assert_eq!(json(sum, &arguments)[0]["values"], value!([3_000_000_i64 * 3_000_001 / 2]));
+        assert_eq!(json(parity, &arguments)[0]["values"], value!([false]));
+    }
+}
+
+#[test]
+fn calls_that_share_a_tail_do_not_each_follow_it() {
+    let text = "fn root(v) = if v < 7 then v else root(v - 1)\nprint sum(root(v) for v in 7..1e6)";
+    assert_prints(text, value!([6 * (1_000_000 - 7)]));
+}
+
+#[test]
+#[cfg(feature = "jit")]
+fn other_calls_take_little_stack() {
+    assert_prints("fn depth(n) = if n == 0 then 0 else 1 + depth(n - 1)\nprint depth(900_000)", value!([900_000]));
+}
+
+#[test]
+fn lists_that_stay_are_indexed() {
+    let arcs =
+        "let arcs = [(v, v - 1) for v in 1..200_000]\ngame token(arcs)[v] { move to w for (u, w) in arcs if u == v }";
+    assert_prints(&format!("{arcs}\nprint sum(sg(token(arcs)[v]) for v in 0..200_000)"), value!([100_000]));
+    let members = "let cubes = [i ** 3 for i in 0..200_000]\nprint len(1 for i in 0..=1e6 if i in cubes)";
+    assert_prints(members, value!([101]));
+    assert_prints("print sum(len(upto(primes, 1e7 - i % 2)) for i in 0..1e5)", value!([664_579 * 100_000_i64]));
+}
+
+#[test]
+fn an_error_late_in_a_long_loop_is_the_one_that_the_plain_engine_gives() {
+    let programs = [
+        "print sum(1e6 / (90_000 - i) for i in 0..1e5)",
+        "print sum(i << 32 for i in 0..1e5)",
+        "let xs = [i for i in 0..300]\nprint [xs[a + b] for a in 0..200 for b in 0..200 if a * b > 30_000]",
+        "game g[c: list] { move to [c[0] - 1, 7 / (c[0] - 3)] if c[0] > 0 }\nprint sg(g[50_000, 0])",
+        "fn f(n) = if n == 0 then [][0] else 1 + f(n - 1)\nprint f(50_000)",
+        "take 1\nprint sum(sg(main[90_000 - i]) for i in 0..1e5)",
+    ];
+    for text in programs {
+        let [auto, plain] = ["auto", "plain"].map(|engine| sgl(&["eval", "-e", text, "--engine", engine], ""));
+        assert_eq!((auto.status, &auto.stderr), (3, &plain.stderr), "{text}");
+    }
+}
+
+#[test]
+fn a_long_loop_is_marked_as_assumed_just_if_it_used_an_assumption() {
+    let text = "take 1\nassume sg(main[n]) == n % 2 for n in 0..100
+        fn total(n) = if n < 0 then 0 else sg(main[n]) + total(n - 1)
+        print sum(sg(main[i % 100]) for i in 0..1e5); print sum(sg(main[i % 101]) for i in 0..1e5)
+        print total(20_000); print total(99); print total(100)";
+    let marks: Vec<bool> = json(text, &[])[1..].iter().map(|result| result["assumed"] == true).collect();
+    assert_eq!(marks, [false, true, true, false, true]);
+}

@@ -81,8 +81,10 @@ pub(crate) const QUICK_TABLE_STEPS: u64 = 1 << 20;
 pub(crate) const OUTCOME_HEAD_START: u64 = 1 << 18;
 /// The first listing of a position stops at so many options. Each later one goes four times as far.
 pub(crate) const FIRST_LISTED_OPTIONS: u64 = 1 << 12;
-/// Where values are out of reach, the search still gets so many steps, or so many options of one position.
-pub(crate) const FIRST_OUTCOME_JUDGEMENT_STEPS: u64 = 1 << 24;
+/// A search whose line of play is this long is gaining little by pruning.
+pub(crate) const LONG_LINE: usize = 1 << 12;
+/// Where values are out of reach, any other search still gets so many steps, or so many options of one position.
+pub(crate) const FIRST_OUTCOME_JUDGEMENT_STEPS: u64 = 1 << 25;
 pub(crate) const HOPELESS_LISTED_OPTIONS: u64 = 1 << 18;
 /// A cycle in a game that is not loopy is reported after so much work on a graph that keeps growing.
 pub(crate) const CYCLE_PATIENCE_STEPS: u64 = 1 << 24;

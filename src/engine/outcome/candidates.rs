@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::verdicts::{LOST, UNKNOWN, Verdicts, WON};
+use super::verdicts::Verdicts;
 use crate::base::budget::{Budget, Stop};
 use crate::engine::common::{Packed, Place};
 use crate::position::Position;
@@ -38,13 +38,6 @@ pub(super) struct Floor {
     sums: u32,
 }
 
-/// What a look at some options has shown.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Findings {
-    pub has_lost: bool,
-    pub has_unknown: bool,
-}
-
 /// How large a key looks, as a guess at the work that it will take. It is never 0.
 #[inline]
 pub(super) fn apparent_size(key: &[i64]) -> u64 {
@@ -71,9 +64,7 @@ impl Candidates {
     pub(super) fn clear_to(&mut self, floor: Floor) {
         self.stack.truncate(floor.stack as usize);
         self.spill.truncate(floor.spill as usize);
-        while self.sums.len() > floor.sums as usize {
-            self.sums.pop();
-        }
+        self.sums.truncate(floor.sums as usize);
     }
 
     pub(super) fn push_sum(&mut self, sum: &Position) {
@@ -84,33 +75,6 @@ impl Candidates {
 
     pub(super) fn copy_sum(&self, first: usize, len: u32, to: &mut Position) {
         (first..first + len as usize).map(|term| self.sums.term(term)).for_each(|(part, copies)| to.push(part, copies));
-    }
-
-    /// Looks up the candidates from `first` on, and keeps those that nothing is known of. It stops at a lost one.
-    #[inline]
-    pub(super) fn sift(&mut self, first: usize, verdicts: &Verdicts, findings: &mut Findings) {
-        if self.stack.len() > first + 1 {
-            for (candidate, _) in &self.stack[first..] {
-                if let &Candidate::Part { game, key } = candidate {
-                    verdicts.by_id(game).notes.touch(key);
-                }
-            }
-        }
-        let mut kept = first;
-        for index in first..self.stack.len() {
-            let note = match self.stack[index].0 {
-                Candidate::Part { game, key } => verdicts.by_id(game).notes.get(key, &self.spill),
-                Candidate::Sum { .. } => 0,
-            };
-            if note == LOST {
-                findings.has_lost = true;
-                break;
-            }
-            findings.has_unknown |= note == UNKNOWN;
-            self.stack[kept] = self.stack[index];
-            kept += usize::from(note < WON);
-        }
-        self.stack.truncate(kept);
     }
 
     /// Puts the smallest on top, and of equal ones the first that the rules gave.

@@ -6,6 +6,7 @@
 mod candidates;
 mod exploration;
 mod growth;
+mod intake;
 mod labels;
 mod length;
 mod normal_play;

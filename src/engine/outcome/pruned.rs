@@ -3,24 +3,20 @@
 //! The options are listed until one turns up that is known to be lost. Failing that, those that look smallest are tried
 //! first. Of a long list only the smallest are kept, and it is listed again if they were all won.
 
-use std::ops::ControlFlow::{Break, Continue};
-
-use super::candidates::{Candidate, Candidates, Findings, Floor, apparent_size};
+use super::candidates::{Candidate, Candidates, Floor, apparent_size};
+use super::intake::{Findings, Intake};
 use super::referee::{Referee, Ruling};
 use super::verdicts::{GameVerdicts, LOST, ON_LINE, OPEN, UNKNOWN, Verdicts, WON};
 use crate::base::problem::{Fallible, Problem};
 use crate::engine::common::{Outlook, OwnedPart, Packed, Place, cycle_error, is_far};
 use crate::engine::thresholds::{
-    FIRST_LISTED_OPTIONS, FIRST_OUTCOME_JUDGEMENT_STEPS, HOPELESS_LISTED_OPTIONS, STEPS_PER_OUTCOME,
-    STEPS_PER_OUTCOME_OPTION,
+    FAST_TABLE_RATE, FIRST_JUDGEMENT_STEPS, FIRST_OUTCOME_JUDGEMENT_STEPS, HOPELESS_LISTED_OPTIONS, LONG_LINE,
+    STEPS_PER_OUTCOME, STEPS_PER_OUTCOME_OPTION,
 };
 use crate::position::{Keep, Part, Position};
 
 /// A search that visits this many positions reports its progress.
 const LONG_SEARCH: usize = 1 << 14;
-/// In a large table, so many options with keys up to this length are looked up together.
-const BATCH: usize = 8;
-const LONGEST_BATCHED: usize = 32;
 /// The referee is asked about the root again after so many steps, and then whenever they have grown by half.
 const FIRST_REVIEW_STEPS: u64 = 1 << 12;
 
@@ -103,7 +99,7 @@ impl<'s, 'a, R: Referee<'a>> PrunedSearch<'s, R> {
             first_step: budget.steps(),
             first_position: verdicts.positions,
             next_review: FIRST_REVIEW_STEPS,
-            next_judgement: FIRST_OUTCOME_JUDGEMENT_STEPS,
+            next_judgement: FIRST_JUDGEMENT_STEPS,
             far: None,
             referee,
             verdicts,
@@ -215,75 +211,52 @@ impl<'s, 'a, R: Referee<'a>> PrunedSearch<'s, R> {
     fn list(&mut self, part: Part) -> Fallible<Step> {
         let budget = &self.referee.context().budget;
         let (verdicts, Stacks { frames, candidates, .. }) = (&mut *self.verdicts, &mut *self.stacks);
+        // Work that a table would have saved in full counts for more: that on the root, and on a very long line of play.
+        let weight = if (2..LONG_LINE).contains(&frames.len()) { 1 } else { FAST_TABLE_RATE };
         let frame = frames.last_mut().expect("there is a frame to list");
-        let (game, floor, first_step) = (frame.place.game, frame.floor, budget.steps());
-        let most_options = FIRST_LISTED_OPTIONS.saturating_mul(4_u64.saturating_pow(frame.listings.into()));
-        let most_kept = FIRST_LISTED_OPTIONS.saturating_mul(2_u64.saturating_pow(frame.listings.into())) as usize;
-        let notes = &verdicts.by_id(game).notes;
-        let packing = notes.packing();
-        let batch = if notes.is_large() && part.at.len() <= LONGEST_BATCHED { BATCH } else { 1 };
-        let mut findings = Findings::default();
-        let (mut options, mut sifted, mut is_thinned) = (0, floor.height(), false);
+        let (floor, first_step) = (frame.floor, budget.steps());
+        let mut intake = Intake::new((part, floor, frame.listings), R::IS_MISERE, verdicts, candidates, budget);
         let keep = if R::IS_MISERE { Keep::Legal } else { Keep::Safe };
-        let listed = self.referee.rules().options(part, keep, &mut |option| {
-            options += 1;
-            budget.reserve(&mut candidates.stack, 1)?;
-            if let Some(to) = option.single() {
-                let to_game = to.instance.id as u32;
-                let packing = if to_game == game { packing } else { verdicts.game(to.instance).notes.packing() };
-                let key = packing.pack(to.at, &mut candidates.spill);
-                candidates.stack.push((Candidate::Part { game: to_game, key }, 0));
-            } else if option.is_empty() {
-                findings.has_lost |= !R::IS_MISERE;
-            } else {
-                candidates.push_sum(option);
-            }
-            if candidates.stack.len() >= sifted + batch {
-                candidates.sift(sifted, verdicts, &mut findings);
-                if candidates.stack.len() - floor.height() > most_kept.saturating_mul(2) {
-                    candidates.thin_out(floor, most_kept, verdicts, budget)?;
-                    is_thinned = true;
-                }
-                sifted = candidates.stack.len();
-            }
-            Ok(if findings.has_lost || options >= most_options { Break(()) } else { Continue(()) })
-        });
-        let is_cut_short = match listed {
+        let is_cut_short = match self.referee.rules().options(part, keep, &mut |option| intake.take(option)) {
             Ok(flow) => flow.is_break(),
             Err(problem) if super::ends_the_run(&problem) => return Err(problem),
             Err(_) => {
-                findings.has_unknown = true;
+                intake.findings.has_unknown = true;
                 false
             }
         };
-        candidates.sift(sifted, verdicts, &mut findings);
+        let Findings { options, has_lost, has_unknown, is_thinned } = intake.finish()?;
         budget.spend(STEPS_PER_OUTCOME + STEPS_PER_OUTCOME_OPTION * options)?;
-        verdicts.by_id_mut(game).account.steps += budget.steps() - first_step;
-        if findings.has_lost || R::IS_MISERE && options == 0 && !findings.has_unknown {
+        verdicts.by_id_mut(frame.place.game).account.steps += weight * (budget.steps() - first_step);
+        if has_lost || R::IS_MISERE && options == 0 && !has_unknown {
             return Ok(self.leave(WON));
         }
         frame.listings = frame.listings.saturating_add(1);
         frame.is_whole = !is_cut_short && !is_thinned;
-        frame.has_unknown |= findings.has_unknown;
+        frame.has_unknown |= has_unknown;
         if candidates.stack.len() > floor.height() {
-            let may_be_sets = frame.is_whole && part.instance.layout.is_numeric();
-            if !(may_be_sets && candidates.sort_as_sets(floor, frame.place)) {
-                candidates.sort(floor, verdicts);
-            }
             verdicts.set(frame.place, ON_LINE);
         }
-        if is_cut_short {
-            // Before the end of the list is in sight, only much smaller options are worth a try.
-            let (bar, own) = (apparent_size(part.at) / 2, floor.height());
-            let too_large = candidates.stack[own..].partition_point(|&(_, size)| size > bar);
-            candidates.stack.drain(own..own + too_large);
-            let mut outlook = Outlook { context: self.referee.context(), rules: self.referee.rules() };
-            let is_hopeless = options >= HOPELESS_LISTED_OPTIONS && outlook.proven_excess(part)?.is_some();
-            if is_hopeless || outlook.excess_of_options(part, options)?.is_some() {
-                return Ok(Step::End(Ending::LeftToValues));
-            }
+        let may_be_sets = frame.is_whole && part.instance.layout.is_numeric();
+        if candidates.stack.len() > floor.height() + 1 && !(may_be_sets && candidates.sort_as_sets(floor, frame.place))
+        {
+            candidates.sort(floor, verdicts);
         }
-        Ok(Step::Entered)
+        if is_cut_short { self.after_short_list(part, floor, options) } else { Ok(Step::Entered) }
+    }
+
+    /// Before the end of the list is in sight, only much smaller options are worth a try.
+    #[cold]
+    fn after_short_list(&mut self, part: Part, floor: Floor, options: u64) -> Fallible<Step> {
+        let candidates = &mut self.stacks.candidates;
+        candidates.sort(floor, self.verdicts);
+        let (bar, own) = (apparent_size(part.at) / 2, floor.height());
+        let too_large = candidates.stack[own..].partition_point(|&(_, size)| size > bar);
+        candidates.stack.drain(own..own + too_large);
+        let mut outlook = Outlook { context: self.referee.context(), rules: self.referee.rules() };
+        let is_hopeless = options >= HOPELESS_LISTED_OPTIONS && outlook.proven_excess(part)?.is_some()
+            || outlook.excess_of_options(part, options)?.is_some();
+        Ok(if is_hopeless { Step::End(Ending::LeftToValues) } else { Step::Entered })
     }
 
     #[inline]
@@ -308,9 +281,10 @@ impl<'s, 'a, R: Referee<'a>> PrunedSearch<'s, R> {
         if let Ruling::Wins(wins) = self.referee.shortcut(self.root, account)? {
             return Ok(Step::End(Ending::Wins(wins)));
         }
-        if let Some(far) = self.far.as_ref().filter(|_| steps >= self.next_judgement) {
+        let has_had_its_chance = self.stacks.frames.len() >= LONG_LINE || steps >= FIRST_OUTCOME_JUDGEMENT_STEPS;
+        if let Some(far) = self.far.as_ref().filter(|_| has_had_its_chance && steps >= self.next_judgement) {
             self.next_judgement = steps.saturating_mul(4);
-            if (Outlook { context, rules: self.referee.rules() }).likely_excess(far.part(), steps / 16)?.is_some() {
+            if (Outlook { context, rules: self.referee.rules() }).likely_excess(far.part(), steps / 4)?.is_some() {
                 return Ok(Step::End(Ending::LeftToValues));
             }
         }

@@ -65,6 +65,7 @@ impl Outcomes<'_> {
         if part.instance.loopy {
             return self.records.prospects(part, enough, &mut self.values).map(Some);
         }
+        finder.note_question(part.instance);
         let wins = self.records.wins(part, &mut self.values)?;
         Ok(wins.map(|wins| Prospects::only(if wins { Winner::First } else { Winner::Second })))
     }

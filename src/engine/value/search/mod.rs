@@ -33,10 +33,14 @@ impl<'a> Finder<'a> {
     /// The value of a part that exists, is not loopy and does not win at once.
     pub(super) fn number(&mut self, part: Part) -> Fallible<Traced<u64>> {
         let earlier_positions = self.known.positions;
-        if let Ok(mut table) = self.known.record(part.instance).table.try_borrow_mut() {
+        self.note_question(part.instance);
+        self.look_up_or_search(part).or_else(|problem| self.with_more_memory(part, earlier_positions, problem))
+    }
+
+    pub(in crate::engine) fn note_question(&mut self, game: &Rc<Instance>) {
+        if let Ok(mut table) = self.known.record(game).table.try_borrow_mut() {
             table.note_question();
         }
-        self.look_up_or_search(part).or_else(|problem| self.with_more_memory(part, earlier_positions, problem))
     }
 
     fn look_up_or_search(&mut self, part: Part) -> Fallible<Traced<u64>> {

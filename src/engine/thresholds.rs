@@ -88,6 +88,8 @@ pub(crate) const FIRST_OUTCOME_JUDGEMENT_STEPS: u64 = 1 << 25;
 pub(crate) const HOPELESS_LISTED_OPTIONS: u64 = 1 << 18;
 /// A cycle in a game that is not loopy is reported after so much work on a graph that keeps growing.
 pub(crate) const CYCLE_PATIENCE_STEPS: u64 = 1 << 24;
+/// Loopy games that differ only in marked positions share their moves once a graph has so many.
+pub(crate) const SHARED_GRAPH_PARTS: usize = 64;
 /// A graph that may be endless is first reviewed at so many nodes, and again whenever they have grown fourfold.
 pub(crate) const FIRST_GROWTH_REVIEW: usize = 128;
 

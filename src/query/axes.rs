@@ -143,6 +143,10 @@ impl<'a> Axes<'a> {
         self.require_room(worker.interp)?;
         if let Some(table) = self.one_game(worker.interp)? {
             let has_formula = engine.borrow_mut().outcomes().has_formula(&table.game);
+            if table.game.loopy && !has_formula {
+                let lists: Vec<&Members> = table.coordinates.iter().collect();
+                engine.borrow_mut().outcomes().prepare_loopy(&table.game, |visit| each_combination(&lists, visit))?;
+            }
             let wanted = if has_formula { Claimed::Outcome } else { Claimed::Value };
             return table.sweep(worker, self.cell_count(), wanted, &mut |met| match met {
                 Met::Numbers(numbers) => visit(Winners::Numbers(numbers)),

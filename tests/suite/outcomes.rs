@@ -228,3 +228,41 @@ fn a_draw_is_certain_if_neither_player_can_leave_it_to_advantage() {
 fn a_forgotten_loopy_is_reported_in_an_endless_graph() {
     sgl(&["eval", "-e", "move to n + 1, n - 1 if n > 0\nprint wins(main[9])"], "").assert_fails(3, "cycle");
 }
+
+/// Only the first two of these games may share their moves, as the goal matters elsewhere in the others.
+#[test]
+fn games_that_differ_in_a_goal_agree_with_plain() {
+    let mut rng = Rng::with_seed(5);
+    for rules in [
+        "{ move to w if v != goal for w in edges[v] }",
+        "{ move to self[w] for w in edges[v]; move to nothing if goal == v }",
+        "{ move to w for w in edges[v] if w != goal }",
+        "{ move to w for w in edges[v] if v != goal; move to goal if v % 9 == 0 }",
+        "{ move to w for w in edges[v]; win if v == goal }",
+        "{ move to w for w in edges[v] if v != goal; move to fixed if v % 9 == 0 }",
+        "{ move to w for w in edges[v] with far = v > goal if not far or w % 2 == 0 }",
+    ] {
+        let edges: Vec<Vec<_>> = (0..300).map(|_| (0..rng.usize(..7)).map(|_| rng.usize(..300)).collect()).collect();
+        let program = format!(
+            "let edges = {edges:?}\nloopy game walk(goal)[v] {rules}\nloopy game other[v] {{ move to v }}\nlet fixed = other[3]
+             print [[[wins(p), draws(p)] for v in 0..300 with p = walk(goal)[v]] for goal in [0, 1, 2, 3, 4, 5, 6, 7, 3, 20, 21]]
+             losing walk(goal)[0..300] for goal in 30..36"
+        );
+        let [auto, plain] = ENGINES.map(|engine| json(&program, &["--engine", engine, "--jobs", "1"]));
+        assert_eq!(auto, plain, "{rules}");
+    }
+}
+
+#[test]
+fn a_table_of_a_loopy_game_agrees_with_its_values() {
+    for (size, last) in [(23, 23), (40, 40), (40, 31), (40, 9)] {
+        let program = format!(
+            "loopy game g[a, b] {{ move to self[(a + b) % {size}, b], self[a, (3 * a + b + 1) % {size}] if (a + 2 * b) % 9 != 0 }}
+             count g[0..{last}, 0..{last}]
+             print [[wins(g[a, b]), draws(g[a, b])] for a in 0..{size} for b in 0..{size}]
+             print [[wins(p), draws(p)] for a in 0..{size} for b in 0..{size} with p = g[a, b] + star(1) + star(1)]"
+        );
+        let results = json(&program, &["--jobs", "1"]);
+        assert_eq!(results[1]["values"], results[2]["values"], "{program}");
+    }
+}

@@ -13,6 +13,7 @@ const FEWEST_SLOTS: usize = 16;
 const BOX_ALLOWANCE: u128 = 6;
 /// A smaller table stays in the processor's cache.
 const CACHED_BYTES: usize = 1 << 20;
+const ROOMY_SLOTS: usize = 1 << 19;
 const SLOTS_PER_STEP: usize = 4;
 
 /// The default note means that there is none.
@@ -177,7 +178,8 @@ impl<N: Note> KeyTable<N> {
     fn make_slots(&mut self, count: usize) {
         self.slots = vec![Slot { key: Packed(0), note: N::default() }; count];
         self.shift = u64::BITS - count.ilog2();
-        self.room = count / 8 * 5;
+        // Long probes cost mispredicted branches, which matter more than memory while a table is small.
+        self.room = count / 8 * if count < ROOMY_SLOTS { 3 } else { 5 };
     }
 
     /// A stop leaves the table as it was.

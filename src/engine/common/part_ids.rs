@@ -66,27 +66,30 @@ impl PartIds {
 
     #[inline(always)]
     pub(crate) fn id(&mut self, part: Part, budget: &Budget) -> Result<u32, Stop> {
-        if !self.has_game(part.instance) {
-            self.add(part.instance);
-        }
-        let ids = &mut self.games[part.instance.id].as_mut().expect("it has just been added").ids;
-        self.spill.clear();
-        let packed = ids.packing().pack(part.at, &mut self.spill);
-        let next = u32::try_from(self.parts.len()).map_err(|_| budget.out_of_memory())?;
-        budget.reserve(&mut self.parts, 1)?;
-        let (key, id) = ids.enter(packed, &self.spill, next, budget)?;
-        if id != NOTHING {
-            return Ok(id);
-        }
-        self.parts.push(Place { game: part.instance.id as u32, key });
-        Ok(next)
+        let Self { games, parts, spill, .. } = self;
+        let ids = keys_of(games, part.instance);
+        spill.clear();
+        let place = Place { game: part.instance.id as u32, key: ids.packing().pack(part.at, spill) };
+        number(place, spill, ids, parts, budget)
     }
 
-    #[cold]
-    fn add(&mut self, game: &Rc<Instance>) {
-        self.games.resize_with(self.games.len().max(game.id + 1), || None);
-        let keys = GameKeys { instance: game.clone(), ids: KeyTable::new(Packing::of(game)) };
-        self.games[game.id] = Some(Box::new(keys));
+    /// The first step of [`PartIds::id`], for a caller that looks up several parts together.
+    #[inline]
+    pub(crate) fn pack(&mut self, part: Part, spill: &mut Vec<u64>, budget: &Budget) -> Result<Place, Stop> {
+        u32::try_from(spill.len()).map_err(|_| budget.out_of_memory())?;
+        let key = keys_of(&mut self.games, part.instance).packing().pack(part.at, spill);
+        Ok(Place { game: part.instance.id as u32, key })
+    }
+
+    #[inline]
+    pub(crate) fn touch(&self, place: Place) {
+        self.games[place.game as usize].iter().for_each(|keys| keys.ids.touch(place.key));
+    }
+
+    #[inline]
+    pub(crate) fn id_of_packed(&mut self, place: Place, spill: &[u64], budget: &Budget) -> Result<u32, Stop> {
+        let keys = self.games[place.game as usize].as_mut().expect("a part's game was noted with it");
+        number(place, spill, &mut keys.ids, &mut self.parts, budget)
     }
 
     /// Puts the part's key in place of another, and gives its game.
@@ -112,4 +115,31 @@ impl PartIds {
         let mut at = Vec::new();
         OwnedPart { instance: self.load(id, &mut at).clone(), at }
     }
+}
+
+#[inline]
+fn keys_of<'a>(games: &'a mut Vec<Option<Box<GameKeys>>>, game: &Rc<Instance>) -> &'a mut KeyTable<u32> {
+    if game.id >= games.len() {
+        games.resize_with(game.id + 1, || None);
+    }
+    let fresh = || Box::new(GameKeys { instance: game.clone(), ids: KeyTable::new(Packing::of(game)) });
+    &mut games[game.id].get_or_insert_with(fresh).ids
+}
+
+#[inline(always)]
+fn number(
+    place: Place,
+    spill: &[u64],
+    ids: &mut KeyTable<u32>,
+    parts: &mut Vec<Place>,
+    budget: &Budget,
+) -> Result<u32, Stop> {
+    let next = u32::try_from(parts.len()).map_err(|_| budget.out_of_memory())?;
+    budget.reserve(parts, 1)?;
+    let (key, id) = ids.enter(place.key, spill, next, budget)?;
+    if id != NOTHING {
+        return Ok(id);
+    }
+    parts.push(Place { key, ..place });
+    Ok(next)
 }

@@ -8,15 +8,17 @@ use std::collections::BinaryHeap;
 use std::ops::ControlFlow::{Break, Continue};
 
 use hashbrown::{HashMap, HashSet};
+use smallvec::SmallVec;
 
 use super::candidates::apparent_size;
+use super::graph::{BATCH, Graph};
 use super::growth::Growth;
-use super::labels::{Label, Labels};
+use super::labels::Label;
 use super::prospects::{Prospects, find_prospects};
 use super::referee::{Account, Referee, Ruling};
 use super::verdicts::Verdicts;
 use crate::base::problem::{Fallible, Problem};
-use crate::engine::common::{PartIds, Winner, cycle_error};
+use crate::engine::common::{Winner, cycle_error};
 use crate::engine::thresholds::{CYCLE_PATIENCE_STEPS, STEPS_PER_OUTCOME, STEPS_PER_OUTCOME_OPTION};
 use crate::position::{Keep, Part, Position};
 
@@ -26,17 +28,6 @@ const SHOWN_EVERY: usize = 1 << 14;
 /// that many questions cannot each pay for the same long way.
 const FRESH_SHARE: usize = 4;
 const SHORT_WALK: usize = 64;
-
-/// What is kept from one question to the next.
-#[derive(Default)]
-pub(super) struct Graph {
-    pub parts: PartIds,
-    labels: Labels,
-    /// The nodes that the walk has come to, in order. Each is marked with its place here.
-    walk: Vec<u32>,
-    options: Vec<u32>,
-    key: Vec<i64>,
-}
 
 pub(super) struct Exploration<'s, R> {
     pub referee: &'s mut R,
@@ -61,8 +52,7 @@ impl<'a, R: Referee<'a>> Exploration<'_, R> {
     #[inline]
     pub(super) fn run(&mut self, root: Part, enough: fn(Prospects) -> bool) -> Fallible<Option<Prospects>> {
         let budget = &self.referee.context().budget;
-        let node = self.graph.parts.id(root, budget)?;
-        self.graph.labels.cover(self.graph.parts.len(), budget)?;
+        let node = self.graph.node(root, budget)?;
         match self.certainty(node) {
             Some(certain) => Ok(Some(certain)),
             None => self.explore(root, node, enough),
@@ -100,8 +90,9 @@ impl<'a, R: Referee<'a>> Exploration<'_, R> {
                 continue;
             }
             if self.graph.labels.get(node) == Label::Unlisted {
-                fresh += 1;
-                if !self.expand(node, &mut growth)? {
+                if part.instance.loopy {
+                    fresh += self.expand_ahead(done - 1, root, &mut growth)?;
+                } else if !self.expand(node, &mut growth)? {
                     return Ok(None);
                 }
             }
@@ -155,23 +146,31 @@ impl<'a, R: Referee<'a>> Exploration<'_, R> {
     #[inline]
     fn is_wanted(&self, node: u32, root: u32) -> bool {
         let labels = &self.graph.labels;
-        match labels.get(node) {
-            Label::Unlisted => node == root || labels.sources(node).any(|source| labels.get(source) == Label::Open),
-            label => label == Label::Open,
-        }
+        let is_awaited = || node == root || labels.sources(node).any(|source| labels.get(source) == Label::Open);
+        !labels.get(node).is_final() && is_awaited()
     }
 
-    /// Gives a node its options. False if one rests on an assumption.
-    #[inline]
+    /// In a loopy game, lists the next few nodes of the walk. Gives how many that were.
+    fn expand_ahead(&mut self, first: usize, root: u32, growth: &mut Growth) -> Fallible<usize> {
+        let budget = &self.referee.context().budget;
+        let is_due = |&node: &u32| self.graph.labels.get(node) == Label::Unlisted && self.is_wanted(node, root);
+        let nodes: SmallVec<[u32; BATCH]> =
+            self.graph.walk[first..].iter().copied().take(BATCH).filter(is_due).collect();
+        growth.meet(self.graph.expand(&nodes, self.referee.rules(), budget)?.largest);
+        Ok(nodes.len())
+    }
+
+    /// Gives its options to a node of a game that is not loopy. False if one rests on an assumption.
     fn expand(&mut self, node: u32, growth: &mut Growth) -> Fallible<bool> {
         let budget = &self.referee.context().budget;
         let listing = self.list(node, growth)?;
         let Graph { labels, options, .. } = self.graph;
         match listing.wins {
             _ if listing.is_assumed => return Ok(false),
-            Some(wins) => labels.settle(node, if wins { Label::Won } else { Label::Lost }, budget)?,
+            Some(wins) => labels.settle(node, if wins { Label::Won } else { Label::Lost }),
             None => labels.list(node, options, listing.failure.is_some(), budget)?,
         }
+        labels.pass_back(budget)?;
         Ok(true)
     }
 
@@ -183,15 +182,13 @@ impl<'a, R: Referee<'a>> Exploration<'_, R> {
         growth.meet(apparent_size(key).saturating_add(instance.id as u64));
         options.clear();
         let mut listing = Listing::default();
-        if R::IS_MISERE || !instance.loopy {
-            let ruling = match self.verdicts.wins(part) {
-                Some(wins) => Ok(Ruling::Wins(wins)),
-                None => self.referee.shortcut(part, &mut Account::default()),
-            };
-            listing.wins = listing.take_in(ruling)?;
-            if listing.wins.is_some() || listing.failure.is_some() || listing.is_assumed {
-                return Ok(listing);
-            }
+        let ruling = match self.verdicts.wins(part) {
+            Some(wins) => Ok(Ruling::Wins(wins)),
+            None => self.referee.shortcut(part, &mut Account::default()),
+        };
+        listing.wins = listing.take_in(ruling)?;
+        if listing.wins.is_some() || listing.failure.is_some() || listing.is_assumed {
+            return Ok(listing);
         }
         let mut sums: Vec<Position> = Vec::new();
         let mut count = 0;
@@ -233,7 +230,7 @@ impl<'a, R: Referee<'a>> Exploration<'_, R> {
         for _ in 0..nodes {
             let Some(Reverse((_, node))) = frontier.pop().filter(|_| self.certainty(root).is_none()) else { break };
             if self.graph.labels.get(node) == Label::Unlisted && self.is_wanted(node, root) {
-                self.expand(node, &mut Growth::default())?;
+                self.graph.expand(&[node], self.referee.rules(), budget)?;
             }
             let Graph { parts, labels, key, .. } = self.graph;
             if labels.get(node) == Label::Open {
@@ -261,9 +258,10 @@ impl<'a, R: Referee<'a>> Exploration<'_, R> {
         if is_loopy && has_failure {
             prospects = find_prospects(labels, walk, walk.len(), budget)?.filter(|&prospects| enough(prospects));
         } else if is_loopy {
-            for &node in &*walk {
-                if labels.get(node) == Label::Open {
-                    labels.settle(node, Label::Drawn, budget)?;
+            for (place, &node) in (0..).zip(&*walk) {
+                // A node that the walk has passed over is not marked.
+                if labels.get(node) == Label::Open && labels.mark(node) == place {
+                    labels.settle(node, Label::Drawn);
                 }
             }
         }
@@ -290,7 +288,11 @@ impl<'a, R: Referee<'a>> Exploration<'_, R> {
                 return Ok(cycle_error(&parts.get(node).instance, &line[place..], text));
             }
             if labels.has_failure(node) {
-                return Ok(self.list(node, &mut Growth::default())?.failure.expect("rules fail the same way again"));
+                let failure = match is_loopy {
+                    true => self.graph.expand(&[node], self.referee.rules(), budget)?.failure,
+                    false => self.list(node, &mut Growth::default())?.failure,
+                };
+                return Ok(failure.expect("rules fail the same way again"));
             }
             places.insert(node, line.len());
             line.push(node);

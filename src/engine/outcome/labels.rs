@@ -1,11 +1,14 @@
 //! Who wins each node of a graph that is still being explored, with no values.
 //!
 //! A node is won once an option is lost, and lost once all are won. Each node counts the options that it waits for,
-//! and each label is passed back along the moves as soon as it is found.
+//! and the labels that are found are passed back along the moves.
+
+use smallvec::SmallVec;
 
 use crate::base::budget::{Budget, Stop};
 
 const NO_MOVE: u32 = u32::MAX;
+const WAVE: usize = 32;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Label {
@@ -44,8 +47,8 @@ struct Move {
 pub(super) struct Labels {
     nodes: Vec<Node>,
     moves: Vec<Move>,
-    /// The nodes whose labels have yet to be passed back.
-    news: Vec<u32>,
+    /// The moves along which a label has yet to be passed back, each with whether it leads to a lost node.
+    news: Vec<(u32, bool)>,
 }
 
 impl Label {
@@ -56,6 +59,13 @@ impl Label {
 }
 
 impl Labels {
+    /// Keeps the memory.
+    pub(super) fn clear(&mut self) {
+        self.nodes.clear();
+        self.moves.clear();
+        self.news.clear();
+    }
+
     /// Adds nodes until there are so many.
     #[inline]
     pub(super) fn cover(&mut self, len: usize, budget: &Budget) -> Result<(), Stop> {
@@ -68,8 +78,10 @@ impl Labels {
             mark: u32::MAX,
         };
         let more = len - self.nodes.len();
-        budget.reserve(&mut self.nodes, more)?;
-        self.nodes.resize(len, node);
+        if more > 0 {
+            budget.reserve(&mut self.nodes, more)?;
+            self.nodes.resize(len, node);
+        }
         Ok(())
     }
 
@@ -121,11 +133,12 @@ impl Labels {
         std::iter::successors(last, move |later| step(later.earlier_arrival)).map(|step| step.from)
     }
 
-    /// Gives an unlisted node its options, which may repeat. A stop leaves the labels right.
+    /// Gives an unlisted node its options, which may repeat.
     #[inline]
     pub(super) fn list(&mut self, node: u32, options: &[u32], has_failure: bool, budget: &Budget) -> Result<(), Stop> {
         if options.iter().fold(false, |found, &option| found | (self.get(option) == Label::Lost)) {
-            return self.settle(node, Label::Won, budget);
+            self.settle(node, Label::Won);
+            return Ok(());
         }
         let first_move = self.moves.len();
         if first_move + options.len() >= NO_MOVE as usize {
@@ -142,32 +155,57 @@ impl Labels {
         let waits_for = (self.moves.len() - first_move) as u32;
         let listed = &mut self.nodes[node as usize];
         *listed = Node { label: Label::Open, has_failure, waits_for, first_move: first_move as u32, ..*listed };
-        if waits_for == 0 && !has_failure { self.settle(node, Label::Lost, budget) } else { Ok(()) }
+        if waits_for == 0 && !has_failure {
+            self.settle(node, Label::Lost);
+        }
+        Ok(())
     }
 
-    /// Gives a node its final label, and passes that back.
+    /// Gives a node its final label. Those that lead to it hear of that in [`Labels::pass_back`].
     #[inline]
-    pub(super) fn settle(&mut self, node: u32, label: Label, budget: &Budget) -> Result<(), Stop> {
-        let Self { nodes, moves, news } = self;
-        nodes[node as usize].label = label;
-        let mut next = Some(node).filter(|_| label != Label::Drawn);
+    pub(super) fn settle(&mut self, node: u32, label: Label) {
+        let node = &mut self.nodes[node as usize];
+        node.label = label;
+        if node.last_arrival != NO_MOVE && label != Label::Drawn {
+            self.news.push((node.last_arrival, label == Label::Lost));
+        }
+    }
+
+    /// Follows several chains of moves side by side, so that their waits for memory overlap. It cannot be stopped, as
+    /// that would leave the counts wrong.
+    pub(super) fn pass_back(&mut self, budget: &Budget) -> Result<(), Stop> {
         let mut steps = 0;
-        while let Some(settled) = next {
-            let Node { label, last_arrival: mut arrival, .. } = nodes[settled as usize];
-            while let Some(&Move { from, earlier_arrival, .. }) = moves.get(arrival as usize) {
-                let source = &mut nodes[from as usize];
+        while !self.news.is_empty() {
+            let wave = self.news.drain(self.news.len().saturating_sub(WAVE)..);
+            let wave: SmallVec<[_; WAVE]> =
+                wave.map(|(index, is_lost)| (self.moves[index as usize], is_lost)).collect();
+            wave.iter().for_each(|(step, _)| _ = std::hint::black_box(self.get(step.from)));
+            for &(Move { from, earlier_arrival, .. }, is_lost) in &wave {
+                if earlier_arrival != NO_MOVE {
+                    self.news.push((earlier_arrival, is_lost));
+                }
+                let source = &mut self.nodes[from as usize];
                 if source.label == Label::Open {
-                    source.waits_for -= u32::from(label == Label::Won);
-                    if label == Label::Lost || source.waits_for == 0 && !source.has_failure {
-                        source.label = if label == Label::Lost { Label::Won } else { Label::Lost };
-                        news.push(from);
+                    source.waits_for -= u32::from(!is_lost);
+                    if is_lost || source.waits_for == 0 && !source.has_failure {
+                        self.settle(from, if is_lost { Label::Won } else { Label::Lost });
                     }
                 }
-                arrival = earlier_arrival;
-                steps += 1;
             }
-            next = news.pop();
+            steps += wave.len() as u64;
         }
         budget.spend(steps)
+    }
+
+    /// If nothing is left to explore and nothing has failed, those of these nodes that are still open are draws.
+    pub(super) fn settle_if_whole(&mut self, nodes: &[u32]) {
+        // The first node stands for nothing.
+        if self.nodes.iter().skip(1).all(|node| node.label != Label::Unlisted && !node.has_failure) {
+            for &node in nodes {
+                if self.get(node) == Label::Open {
+                    self.settle(node, Label::Drawn);
+                }
+            }
+        }
     }
 }

@@ -5,6 +5,7 @@
 
 mod candidates;
 mod exploration;
+mod graph;
 mod growth;
 mod intake;
 mod labels;
@@ -14,6 +15,7 @@ mod prospects;
 mod pruned;
 mod records;
 mod referee;
+mod siblings;
 mod sieves;
 mod verdicts;
 mod winner;

@@ -27,9 +27,6 @@ impl<'a> Referee<'a> for Values<'a> {
 
     #[inline]
     fn shortcut(&mut self, part: Part, account: &mut Account) -> Fallible<Ruling> {
-        if part.instance.loopy {
-            return Ok(Ruling::None);
-        }
         let mut number = self.finder.at_hand(part)?;
         if number.is_none() && self.finder.known.has_value_formula(part.instance) {
             return Ok(Ruling::Assumed);

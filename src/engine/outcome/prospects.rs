@@ -66,7 +66,7 @@ pub(super) fn find_prospects(
     }
     for (place, &node) in walk.iter().enumerate() {
         if place_of(labels, node) == Some(place) && all[place].winner().is_some() {
-            labels.settle(node, Label::Drawn, budget)?;
+            labels.settle(node, Label::Drawn);
         }
     }
     Ok(Some(all[0]))

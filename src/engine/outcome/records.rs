@@ -1,16 +1,21 @@
 //! What has been learnt about who wins in one kind of play, and which search a part gets.
 
+use std::rc::Rc;
+
 use hashbrown::HashSet;
 
-use super::exploration::{Exploration, Graph};
+use super::exploration::Exploration;
+use super::graph::{BATCH, Graph};
+use super::labels::Label;
 use super::prospects::Prospects;
 use super::pruned::{Ending, PrunedSearch, Stacks};
 use super::referee::Referee;
+use super::siblings::Siblings;
 use super::verdicts::Verdicts;
 use crate::base::budget::MayStop;
 use crate::base::problem::Fallible;
-use crate::engine::common::{EngineFault, Winner};
-use crate::engine::thresholds::{MANY_OUTCOMES, MANY_PARTS};
+use crate::engine::common::{Context, EngineFault, Winner};
+use crate::engine::thresholds::{MANY_OUTCOMES, MANY_PARTS, SHARED_GRAPH_PARTS};
 use crate::position::{Instance, Part};
 
 #[derive(Default)]
@@ -20,6 +25,8 @@ pub(crate) struct OutcomeRecords {
     graph: Graph,
     /// The games that have been asked about.
     games: HashSet<usize>,
+    /// The loopy game that was asked about last.
+    latest: Option<Rc<Instance>>,
     /// How often a game was asked about again after it had been dropped.
     regrets: u32,
     /// Whether there has been a question since the last call of [`OutcomeRecords::release_unused`].
@@ -63,11 +70,7 @@ impl OutcomeRecords {
         enough: fn(Prospects) -> bool,
         referee: &mut impl Referee<'a>,
     ) -> Fallible<Prospects> {
-        self.is_in_use = true;
-        if !self.graph.parts.has_game(part.instance) && self.turn_to(part.instance) {
-            let note = || "using backward labelling for who wins, as the game is loopy".into();
-            referee.context().config.note(part.instance, note);
-        }
+        self.use_loopy(part.instance, referee.context());
         let held = self.graph.parts.len();
         let Self { verdicts, graph, .. } = self;
         match (Exploration { referee, graph, verdicts, cycle: None }).run(part, enough) {
@@ -84,16 +87,72 @@ impl OutcomeRecords {
         }
     }
 
-    /// Lets go of other games if they hold much, and tells whether this one is new. Questions that go to and fro
-    /// between games raise the bar.
+    /// Says that a loopy part, which exists and does not win at once, is about to be asked for. Parts that are
+    /// announced in a row lie side by side in memory.
+    #[inline]
+    pub(super) fn announce(&mut self, part: Part, context: &Context) -> Fallible<u32> {
+        self.use_loopy(part.instance, context);
+        self.graph.node(part, &context.budget)
+    }
+
+    /// Lists the options of parts that were announced, which is quicker than a walk from each.
+    pub(super) fn expand<'a>(&mut self, nodes: &[u32], referee: &mut impl Referee<'a>) -> Fallible<()> {
+        let mut batch = Vec::new();
+        for nodes in nodes.chunks(BATCH) {
+            batch.clear();
+            batch.extend(nodes.iter().filter(|&&node| self.graph.labels.get(node) == Label::Unlisted));
+            let budget = &referee.context().budget;
+            self.graph.expand(&batch, referee.rules(), budget)?;
+        }
+        // That looks at the whole graph, so a small table in a large one leaves it to the walks.
+        if self.graph.parts.len() <= 2 * nodes.len() {
+            self.graph.labels.settle_if_whole(nodes);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn use_loopy(&mut self, game: &Rc<Instance>, context: &Context) {
+        self.is_in_use = true;
+        if self.latest.as_ref().is_none_or(|latest| latest.id != game.id) {
+            self.turn_to_loopy(game, context);
+        }
+    }
+
     #[cold]
-    fn turn_to(&mut self, game: &Instance) -> bool {
+    fn turn_to_loopy(&mut self, game: &Rc<Instance>, context: &Context) {
+        let is_new = !self.games.contains(&game.id);
+        if is_new {
+            context.config.note(game, || "using backward labelling for who wins, as the game is loopy".into());
+        }
+        // Siblings have labels for one game at a time, which does not suit questions that go to and fro.
+        let may_share = is_new && !context.config.plain;
+        if let Some(siblings) = self.graph.siblings.as_mut().filter(|siblings| may_share && siblings.include(game)) {
+            siblings.current = game.clone();
+            self.graph.labels.clear();
+            self.games.insert(game.id);
+        } else {
+            let latest = self.latest.as_ref().filter(|_| may_share && self.graph.parts.len() >= SHARED_GRAPH_PARTS);
+            let siblings = latest.and_then(|latest| Siblings::of(game, latest, &context.shapes.world().module));
+            if siblings.is_some() || self.graph.siblings.is_some() {
+                self.graph = Graph::default();
+            }
+            if !self.graph.parts.has_game(game) {
+                self.turn_to(game);
+            }
+            self.graph.siblings = siblings;
+        }
+        self.latest = Some(game.clone());
+    }
+
+    /// Lets go of other games if they hold much. Questions that go to and fro between games raise the bar.
+    #[cold]
+    fn turn_to(&mut self, game: &Instance) {
         let is_new = self.games.insert(game.id);
         self.regrets += u32::from(!is_new);
         if self.positions() >> self.regrets.min(31) > MANY_OUTCOMES {
             self.forget();
         }
-        is_new
     }
 
     fn positions(&self) -> usize {
@@ -107,7 +166,7 @@ impl OutcomeRecords {
         }
     }
 
-    fn forget(&mut self) {
+    pub(super) fn forget(&mut self) {
         *self = Self { games: std::mem::take(&mut self.games), regrets: self.regrets, ..Self::default() };
     }
 }

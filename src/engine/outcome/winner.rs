@@ -8,7 +8,7 @@ use crate::base::budget::MayStop;
 use crate::base::problem::{ErrorKind, Fallible, Problem, Span};
 use crate::engine::common::{EngineFault, Least, Move, Moves, Winner};
 use crate::engine::thresholds::LAST_LOOK_STEPS;
-use crate::engine::value::{Allowance, Values};
+use crate::engine::value::{Allowance, Finder, Values};
 use crate::position::{Instance, Keep, Part, Position, Provenance, Traced};
 
 pub(crate) struct Outcomes<'a> {
@@ -43,6 +43,32 @@ impl Outcomes<'_> {
             Some(prospects) => Ok(Provenance::Computed.of(prospects.may_win)),
             None => Ok(self.values.value(position)?.map(|value| value.winner() == Winner::First)),
         }
+    }
+
+    /// Says that cells of a loopy game are about to be asked for, which `each_cell` goes through. That only saves time.
+    pub(crate) fn prepare_loopy(
+        &mut self,
+        game: &Rc<Instance>,
+        each_cell: impl FnOnce(&mut dyn FnMut(&[i64]) -> Fallible<()>) -> Fallible<()>,
+    ) -> Fallible<()> {
+        let Finder { context, rules, .. } = &mut self.values.finder;
+        let mut nodes = Vec::new();
+        let announced = each_cell(&mut |at| {
+            let part = Part { instance: game, at };
+            context.budget.spend(2)?;
+            if rules.exists(part)? && !rules.wins_at_once(part)? {
+                context.budget.reserve(&mut nodes, 1)?;
+                nodes.push(self.records.announce(part, context)?);
+            }
+            Ok(())
+        });
+        match announced.and_then(|()| self.records.expand(&nodes, &mut self.values)) {
+            Err(problem) if problem.is_out_of_memory() => self.records.forget(),
+            Err(problem) if problem.is_stop() => return Err(problem),
+            // A cell that fails does so again in its turn.
+            _ => {}
+        }
+        Ok(())
     }
 
     /// The position exists.

@@ -11,6 +11,7 @@ mod count;
 mod datum;
 mod explain;
 mod faults;
+mod folds;
 mod guess;
 mod parallel;
 mod printing;

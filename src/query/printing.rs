@@ -1,11 +1,11 @@
-//! A `print` with many bindings, as a loop whose stretches threads can share.
+//! A `print` whose bindings, or whose folds if it has no clauses, are loops that threads can share.
 
 use std::time::Duration;
 
-use super::Worker;
-use super::results::Outcome;
+use super::results::{Answer, Outcome};
 use super::stretches::{Body, Loop, Receiver};
 use super::survey::{Sink, Survey};
+use super::{Worker, folds, single};
 use crate::base::problem::Fallible;
 use crate::ir::{Ask, Clause};
 use crate::position::Flow;
@@ -16,9 +16,18 @@ const ROUNDS_PER_THREAD: u64 = 8;
 /// `None` if the survey is better run in another way.
 pub(super) fn run(survey: &Survey, worker: &mut Worker, sink: Sink) -> Fallible<Option<Flow>> {
     let Survey { module, query, config, budget, .. } = *survey;
-    let shared = Loop { module, query, config, budget };
-    if !matches!(query.ask, Ask::Print(_)) || survey.shard.is_some() || !shared.may_be_shared() {
+    let shared = Loop::of(module, query, config, budget);
+    let Ask::Print(items) = &query.ask else { return Ok(None) };
+    if survey.shard.is_some() || !shared.may_be_shared() {
         return Ok(None);
+    }
+    if query.clauses.is_empty() {
+        let answer = |worker: &mut Worker| {
+            let printed =
+                |item| folds::shared(worker, &shared, item).map_or_else(|| single::printed(worker.interp, item), Ok);
+            items.iter().map(printed).collect::<Fallible<_>>().map(Answer::Print)
+        };
+        return Ok(Some(sink(worker.in_frame(query.frame, |worker| survey.answer_by(worker, answer))?)));
     }
     let has_inner_loop = query.clauses.iter().skip(1).any(|clause| matches!(clause, Clause::For(..)));
     if has_inner_loop && !query.shares_tables && shared.len(worker)? / ROUNDS_PER_THREAD < config.jobs as u64 {

@@ -114,7 +114,7 @@ impl Runner {
         let query = &module.queries[index];
         let answer = match &query.ask {
             Ask::Check(condition) => {
-                let cases = Loop { module, query, config: &self.config, budget: &self.budget };
+                let cases = Loop::of(module, query, &self.config, &self.budget);
                 Answer::Check(check::run(&mut self.exact().worker(), &cases, condition)?)
             }
             Ask::Guess(cells) => Answer::Guess(guess::run(&mut self.exact().worker(), query, cells)?),
@@ -144,7 +144,7 @@ impl Runner {
     }
 
     fn assume(&mut self, module: &Arc<Module>, index: usize) -> Fallible<Answer> {
-        let cases = Loop { module, query: &module.queries[index], config: &self.config, budget: &self.budget };
+        let cases = Loop::of(module, &module.queries[index], &self.config, &self.budget);
         let check = self.assumptions.add(&self.exact, &cases, index)?;
         if check.counterexample.is_none() {
             self.save_tables();

@@ -57,6 +57,6 @@ fn period(worker: &mut Worker, game: &GameRef, limit: Option<&Expr>, misere: boo
     Ok(PeriodAnswer { game: game.to_string(), search: worker.engine.borrow_mut().period(&game, last, misere)? })
 }
 
-fn printed(interp: &mut Interp, item: &Expr) -> Fallible<Datum> {
+pub(super) fn printed(interp: &mut Interp, item: &Expr) -> Fallible<Datum> {
     Ok(Datum::of(&interp.eval(item)?, interp.budget())?)
 }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::results::{Origin, Outcome};
+use super::results::{Answer, Origin, Outcome};
 use super::{Worker, Workspace, datum, single};
 use crate::base::budget::Budget;
 use crate::base::problem::Fallible;
@@ -62,10 +62,18 @@ impl Survey<'_> {
 
     /// Answers the binding that the worker is visiting.
     pub(super) fn answer(&self, worker: &mut Worker) -> Fallible<Outcome> {
+        self.answer_by(worker, |worker| single::answer(worker, self.query, self.max_moves))
+    }
+
+    pub(super) fn answer_by(
+        &self,
+        worker: &mut Worker,
+        find: impl FnOnce(&mut Worker) -> Fallible<Answer>,
+    ) -> Fallible<Outcome> {
         worker.interp.budget().spend(STEPS_PER_RESULT)?;
         worker.interp.budget().check()?;
         let bindings = self.repeats().then(|| datum::bindings(worker.interp, self.query)).transpose()?;
-        let answer = worker.trace(|worker| single::answer(worker, self.query, self.max_moves))?;
+        let answer = worker.trace(find)?;
         if bindings.is_some() {
             worker.engine.borrow_mut().release_unused();
         }

@@ -59,6 +59,26 @@ fn loops_that_ask_the_engine_give_the_same() {
 }
 
 #[test]
+fn folds_give_the_same_value_or_error() {
+    let rng = &mut Rng::with_seed(2);
+    for fold in ["sum", "nimsum", "len", "min", "max", "any", "all"] {
+        for _ in 0..4 {
+            let [a, b] = [(); 2].map(|()| rng.u32(0..9000));
+            let odd_one = rng.choice(["1 / 0", "[1]", "2 ** 62 - 1 + 2 ** 62", "-5", "n"]).unwrap();
+            let term = format!("(if n == {a} then {odd_one} else if n == {a} + 1 then -(2 ** 62) else slow(n) + n)");
+            let item = match fold {
+                "any" => format!("{term} == -1 or n == {b}"),
+                "all" => format!("{term} != -1 and n != {b}"),
+                _ => term,
+            };
+            let clauses = rng.choice(["for n in 0..6000", "for k in 0..6 for n in 1000 * k..1000 * k + 999 if n != 7"]);
+            assert_same(&format!("print 1, {fold}({item} {}), {fold}({item} for n in 0..0)", clauses.unwrap()), &[]);
+        }
+    }
+    assert_same("print sum(n for n in 0..1e6), len(n for n in 0..1e6 if wins(powers[n]))", &[]);
+}
+
+#[test]
 fn an_endless_round_neither_hides_nor_delays_what_comes_before_it() {
     let claim = "check all(b >= 0 for b in 0..10 ** a) and a != 4 for a in";
     assert!(assert_same(&format!("{claim} [6, 6, 4, 18, 18, 18]"), &[]).contains("case 3"));

@@ -61,7 +61,7 @@ impl Assumption {
         };
         let record = &mut |worker: &mut Worker| assumption.record(worker.interp, claim).map(Flow::Continue);
         let recorded = exact.borrow_mut().worker().each_binding(claim.query, record);
-        let _ = recorded.map_err(|problem| check::with_account(problem, check.cases, None))?;
+        let _ = recorded.map_err(|problem| check::with_account(problem, claim.condition, check.cases, None))?;
         if assumption.games.is_empty() {
             return Err(QueryFault::AssumedSum.at(claim.position.span));
         }

@@ -54,7 +54,7 @@ impl<'a, T: Send> Crew<'a, T> {
     }
 
     fn run_stretches(&self, worker: &mut Worker) -> Fallible<()> {
-        let rounds = Rounds::of(worker.interp, self.shared.query)?;
+        let rounds = Rounds::of(worker.interp, self.shared.clauses)?;
         let mut pace = Pace::default();
         loop {
             let mut board = self.board();

@@ -19,7 +19,7 @@ use super::threads::{MAX_THREADS, TRIAL_STEPS};
 use crate::base::budget::{Budget, MayStop, Stop};
 use crate::base::problem::Fallible;
 use crate::engine::Config;
-use crate::ir::{Module, Query};
+use crate::ir::{Clause, Module, Query};
 use crate::position::Flow;
 use board::Board;
 use crew::Crew;
@@ -47,6 +47,8 @@ pub(super) trait Receiver<T> {
 pub(super) struct Loop<'a> {
     pub module: &'a Arc<Module>,
     pub query: &'a Query,
+    /// The query's own, or those of a comprehension in it.
+    pub clauses: &'a [Clause],
     pub config: &'a Config,
     pub budget: &'a Budget,
 }
@@ -77,14 +79,18 @@ fn run_apart<T>(
     Finished { stretch, ending: (results.len() < MOST_KEPT_RESULTS).then_some(ending), results }
 }
 
-impl Loop<'_> {
+impl<'a> Loop<'a> {
+    pub(super) fn of(module: &'a Arc<Module>, query: &'a Query, config: &'a Config, budget: &'a Budget) -> Self {
+        Self { module, query, clauses: &query.clauses, config, budget }
+    }
+
     pub(super) fn may_be_shared(&self) -> bool {
         self.config.jobs > 1 && !may_recurse(self.module, self.query)
     }
 
     /// How many rounds the outermost `for` has.
     pub(super) fn len(&self, worker: &mut Worker) -> Fallible<u64> {
-        worker.in_frame(self.query.frame, |worker| Ok(Rounds::of(worker.interp, self.query)?.len))
+        worker.in_frame(self.query.frame, |worker| Ok(Rounds::of(worker.interp, self.clauses)?.len))
     }
 
     pub(super) fn run<T: Send>(
@@ -94,7 +100,7 @@ impl Loop<'_> {
         receiver: &mut dyn Receiver<T>,
     ) -> Fallible<Flow> {
         let flow = worker.in_frame(self.query.frame, |worker| {
-            let rounds = &Rounds::of(worker.interp, self.query)?;
+            let rounds = &Rounds::of(worker.interp, self.clauses)?;
             let may_share = rounds.len > 1 && self.may_be_shared();
             Leader { shared: self, worker, rounds, body, receiver, next: 0, pace: Pace::default() }.run(may_share)
         });

@@ -1,30 +1,45 @@
-//! The rounds of a query's outermost `for`, of which any stretch can be run by itself.
+//! The rounds of a loop's outermost `for`, of which any stretch can be run by itself.
 
 use std::ops::ControlFlow::{Break, Continue};
 use std::ops::Range;
 
 use crate::base::problem::Fallible;
-use crate::interp::Interp;
-use crate::ir::{Clause, Pattern, Query};
+use crate::interp::{Gathering, Interp};
+use crate::ir::{Clause, Expr, Pattern};
 use crate::position::{Flow, Value, indices};
 use crate::query::Worker;
 
 /// It belongs to one worker's frame. Clauses that do not start with `for` are one round.
 pub(in crate::query) struct Rounds<'a> {
-    outermost: Option<(&'a Pattern, Value)>,
+    outermost: Option<(&'a Pattern, &'a Expr, Value)>,
     inner: &'a [Clause],
     pub len: u64,
 }
 
 impl<'a> Rounds<'a> {
     /// The query's frame is current.
-    pub(super) fn of(interp: &mut Interp, query: &'a Query) -> Fallible<Self> {
-        let [Clause::For(pattern, list), inner @ ..] = &query.clauses[..] else {
-            return Ok(Self { outermost: None, inner: &query.clauses, len: 1 });
+    pub(in crate::query) fn of(interp: &mut Interp, clauses: &'a [Clause]) -> Fallible<Self> {
+        let [Clause::For(pattern, list), inner @ ..] = clauses else {
+            return Ok(Self { outermost: None, inner: clauses, len: 1 });
         };
         let members = interp.eval(list)?;
         let len = indices(members.len(list.span)?).end;
-        Ok(Self { outermost: Some((pattern, members)), inner, len })
+        Ok(Self { outermost: Some((pattern, list, members)), inner, len })
+    }
+
+    /// Lets compiled code run the rounds where it can.
+    pub(in crate::query) fn gather(
+        &self,
+        interp: &mut Interp,
+        stretch: Range<u64>,
+        gathering: &mut Gathering,
+    ) -> Fallible<Flow> {
+        match &self.outermost {
+            Some((pattern, list, members)) => {
+                interp.gather_rounds((pattern, list, self.inner), members, stretch, gathering)
+            }
+            None => interp.gather(self.inner, gathering),
+        }
     }
 
     #[inline]
@@ -35,7 +50,7 @@ impl<'a> Rounds<'a> {
         mut visit: impl FnMut(&mut Worker) -> Fallible<Flow>,
     ) -> Fallible<Flow> {
         for round in stretch {
-            if let Some((pattern, members)) = &self.outermost {
+            if let Some((pattern, _, members)) = &self.outermost {
                 interp.budget().spend(1)?;
                 interp.bind(pattern, members.element(round))?;
             }

@@ -11,7 +11,7 @@ use crate::base::sequence::Sequence;
 use crate::base::sieve::Sieve;
 use crate::interp::Interp;
 use crate::ir::builtin::NumberFunction;
-use crate::position::{Flow, Progression, Value};
+use crate::position::{Flow, Part, Progression, Rules, Value};
 
 /// A sum or product beyond this fails too. The room that is left shows that a term which was evaluated for one heap
 /// cannot overflow for another, as long as its slope is gentle.
@@ -43,11 +43,20 @@ impl Clone for Evaluator {
 impl Outside {
     /// A truth value is given as 1 or 0, and a result of the wrong kind as `None`.
     pub(crate) fn call(self, interp: &mut Interp, arguments: &[i64]) -> Fallible<Option<i64>> {
-        Ok(match interp.call(self.function, arguments.iter().copied().map(Value::Int).collect())? {
-            Value::Int(number) if !self.gives_truth => Some(number),
-            Value::Bool(truth) if self.gives_truth => Some(truth.into()),
-            _ => None,
-        })
+        let truth = match self {
+            Self::Exists(id) => interp.exists(Part { instance: &interp.world().instance_by_id(id), at: arguments })?,
+            Self::WinsAtOnce(id) => {
+                interp.wins_at_once(Part { instance: &interp.world().instance_by_id(id), at: arguments })?
+            }
+            Self::Function { function, gives_truth } => {
+                match interp.call(function, arguments.iter().copied().map(Value::Int).collect())? {
+                    Value::Int(number) if !gives_truth => return Ok(Some(number)),
+                    Value::Bool(truth) if gives_truth => truth,
+                    _ => return Ok(None),
+                }
+            }
+        };
+        Ok(Some(truth.into()))
     }
 }
 

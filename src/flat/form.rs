@@ -126,9 +126,15 @@ pub(crate) struct FlatGame {
     pub keeps_repeats: bool,
 }
 
-/// A function of the module, to be called with whole numbers.
+/// What only the interpreter can run, to be called with whole numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Outside {
-    pub function: usize,
-    pub gives_truth: bool,
+pub(crate) enum Outside {
+    Function {
+        function: usize,
+        gives_truth: bool,
+    },
+    /// The `where` of the instance with this id.
+    Exists(usize),
+    /// Its `win if`.
+    WinsAtOnce(usize),
 }

@@ -1,9 +1,10 @@
 //! Builds positions from expressions, straight into a buffer.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use super::faults::EvalFault;
-use super::{GO_ON, Interp};
+use super::{GO_ON, Gathering, Goal, Interp};
 use crate::base::operations::Operator;
 use crate::base::problem::{Fallible, Span};
 use crate::ir::builtin::{Builtin, Fold};
@@ -40,7 +41,12 @@ impl Interp {
                 if is_written_position(expr)
                     && let ExprKind::Comprehension(element, clauses) = &list[0].kind =>
             {
-                self.each_binding(clauses, &mut |interp| interp.build(element, sum).and(GO_ON)).map(|_| ())
+                let take = &mut |interp: &mut Self, gathered| match gathered {
+                    Some(Value::Position(position)) => interp.append(&position, sum).and(GO_ON),
+                    _ => interp.build(element, sum).and(GO_ON),
+                };
+                self.gather(clauses, &mut Gathering { element, goal: Goal::Items, total: &Cell::new(0), take })
+                    .map(|_| ())
             }
             _ => match self.eval(expr)? {
                 Value::Position(position) => self.append(&position, sum),

@@ -69,3 +69,25 @@ fn a_long_loop_is_marked_as_assumed_just_if_it_used_an_assumption() {
     let marks: Vec<bool> = json(text, &[])[1..].iter().map(|result| result["assumed"] == true).collect();
     assert_eq!(marks, [false, true, true, false, true]);
 }
+
+/// Some of these cuts mirror themselves, and others only nearly do.
+#[test]
+fn cuts_agree_with_the_plain_engine() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    for _ in 0..24 {
+        let [first, gap, other_gap] = [0; 3].map(|_| rng.i32(0..2));
+        let last = first + gap + rng.i32(0..4) / 3;
+        let guard = ["", "", "if x != 3", "if h % 3 != 1"][rng.usize(..4)];
+        let exists = ["", "where w != 5", "where rows[w % 3][h % 4] != \"X\""][rng.usize(..3)];
+        let text = format!(
+            "let rows = [\"....\", \"..X.\", \"...X\"]
+             game g[w, h] {exists} {{
+               move to self[x, y] + self[z, y] + self[x, h - 1 - y] + self[w - {other_gap} - x, h - 1 - y]
+                 for x in {first}..=w - {last} with z = w - {gap} - x {guard} for y in 0..h
+               win if rows[h % 3][w % 4] == \"X\" and w > 17
+             }}
+             table g[0..22, 0..40]"
+        );
+        assert_eq!(json(&text, &[]), json(&text, &["--engine", "plain"]), "{text}");
+    }
+}

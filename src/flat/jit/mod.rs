@@ -7,6 +7,7 @@ pub(crate) mod code;
 mod emit;
 mod facts;
 mod marks;
+mod mirrors;
 pub(crate) mod routines;
 pub(crate) mod runner;
 mod shims;

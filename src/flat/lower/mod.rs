@@ -87,11 +87,15 @@ fn own_position(coordinates: Vec<Term>) -> Target {
 
 impl Flattener<'_> {
     fn whole_game(&mut self, game: &Game) -> Flat<FlatGame> {
-        let exists = game.exists.as_ref().map(|condition| self.truth(condition)).transpose()?;
-        let mut wins = Term::Const(0);
-        for (clauses, condition) in &game.wins {
-            wins = self.shallow(wins)?.or(self.holds_for_any(clauses, condition)?);
-        }
+        let id = self.game.id;
+        let exists =
+            |this: &mut Self| game.exists.as_ref().map_or(Ok(Term::Const(1)), |condition| this.truth(condition));
+        let exists = self.condition_or(Outside::Exists(id), exists)?;
+        let wins = self.condition_or(Outside::WinsAtOnce(id), |this| {
+            game.wins.iter().try_fold(Term::Const(0), |earlier, (clauses, condition)| {
+                Ok(this.shallow(earlier)?.or(this.holds_for_any(clauses, condition)?))
+            })
+        })?;
         let mut rules = Vec::new();
         for rule in &game.rules {
             let branches = self.rule(rule)?.into_iter();
@@ -105,11 +109,20 @@ impl Flattener<'_> {
         Ok(FlatGame {
             coordinates: self.game.dimensions,
             variables: self.variables,
-            exists: exists.filter(|exists| *exists != Term::Const(1)),
+            exists: Some(exists).filter(|exists| *exists != Term::Const(1)),
             wins: Some(wins).filter(|wins| *wins != Term::Const(0)),
             rules,
             needs_host: !self.outside.is_empty() || !self.others.is_empty(),
             keeps_repeats: self.keeps_repeats,
+        })
+    }
+
+    /// A table asks about each cell only once, so a condition on lists or texts need not keep its moves from being flat.
+    fn condition_or(&mut self, outside: Outside, lower: impl FnOnce(&mut Self) -> Flat<Term>) -> Flat<Term> {
+        self.attempt(lower).or_else(|reason| {
+            self.spend(1).map_err(|_| reason)?;
+            let place = place_among(&mut self.outside, outside, Outside::eq);
+            Ok(Term::Outside(place, (0..self.game.dimensions).map(Term::Var).collect()))
         })
     }
 

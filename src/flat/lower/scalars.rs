@@ -197,10 +197,10 @@ impl Flattener<'_> {
         self.most_work = most_work;
         inlined.or_else(|reason| {
             let arguments = self.all_numbers(arguments).map_err(|_| reason)?;
-            let outside = Outside { function, gives_truth: self.module.functions[function].gives_truth };
+            let outside = Outside::Function { function, gives_truth: self.module.functions[function].gives_truth };
             Ok((
                 Term::Outside(super::place_among(&mut self.outside, outside, Outside::eq), arguments),
-                outside.gives_truth,
+                self.module.functions[function].gives_truth,
             ))
         })
     }

@@ -119,7 +119,7 @@ impl Type {
     pub(super) fn fits(&self, wider: &Self) -> bool {
         match (self, wider) {
             (Self::Never, _) => true,
-            (Self::List(a), Self::List(b)) => a.fits(b),
+            (Self::List(a), Self::List(b)) => Arc::ptr_eq(a, b) || a.fits(b),
             (Self::Tuple(a), Self::Tuple(b)) => a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.fits(b)),
             _ => self == wider,
         }

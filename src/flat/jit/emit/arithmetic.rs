@@ -142,7 +142,7 @@ impl Emitter<'_> {
         let quotient = self.narrow_quotient(a, b);
         self.builder.def_var(result, quotient);
         self.jump(join);
-        self.builder.switch_to_block(wide);
+        self.switch_to_cold(wide);
         let quotient = self.wide_quotient(a, b);
         self.builder.def_var(result, quotient);
         self.flow_into(join);

@@ -27,6 +27,7 @@ use cranelift_codegen::isa::{CallConv, TargetFrontendConfig};
 use cranelift_frontend::{FuncInstBuilder, FunctionBuilder, FunctionBuilderContext};
 
 use super::facts::{Facts, Form, Interval};
+use super::mirrors;
 use super::runner::{Frame, MARKED};
 use super::shims::Shim;
 use crate::flat::routine::Routine;
@@ -186,7 +187,7 @@ impl<'a> Emitter<'a> {
             }
         }
         for rule in &self.grid().game.rules {
-            self.rule(rule);
+            self.rule(&mirrors::halved(rule, self.grid().game.coordinates));
         }
         self.finish_with(MARKED);
         for (exit, word) in exits {

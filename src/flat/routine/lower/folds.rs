@@ -1,12 +1,12 @@
 //! Sums, extremes and quantifiers.
 
 use super::code::cell;
-use super::loops::{GO_ON, Items};
+use super::loops::{GO_ON, Items, equated_field};
 use super::{Lowerer, Type, Typed};
 use crate::base::operations::{Comparison, Operator};
 use crate::flat::{Term, Var};
 use crate::ir::builtin::Fold;
-use crate::ir::{Expr, ExprKind};
+use crate::ir::{Clause, Expr, ExprKind};
 
 /// A fold under way.
 pub(super) struct Folding {
@@ -17,13 +17,39 @@ pub(super) struct Folding {
     ty: Type,
 }
 
+/// Takes off a last `if` that is better turned into an addend of 0, as a processor often guesses such a branch wrong. The
+/// element is then evaluated for every binding, so it must be one that costs nothing and cannot fail.
+pub(super) fn without_filter<'e>(
+    fold: Fold,
+    element: &Expr,
+    clauses: &'e [Clause],
+) -> (&'e [Clause], Option<&'e Expr>) {
+    let is_bitwise = |operator| matches!(operator, Operator::Xor | Operator::BitAnd | Operator::BitOr);
+    let is_free = !element.any(&mut |expr| match &expr.kind {
+        ExprKind::Int(_) | ExprKind::Local(_) => false,
+        ExprKind::Arithmetic(_, links) => !links.iter().all(|link| is_bitwise(link.operator)),
+        _ => true,
+    });
+    match clauses {
+        [.., Clause::For(pattern, _), last] if equated_field(pattern, last).is_some() => (clauses, None),
+        [before @ .., Clause::If(filter)] if is_free && matches!(fold, Fold::Len | Fold::Sum { .. } | Fold::Nimsum) => {
+            (before, Some(filter))
+        }
+        _ => (clauses, None),
+    }
+}
+
 impl Lowerer<'_> {
     pub(super) fn fold(&mut self, fold: Fold, list: &Expr) -> Typed {
-        let is_streamed = matches!(list.kind, ExprKind::Comprehension(..) | ExprKind::List(_));
+        let is_streamed = matches!(list.kind, ExprKind::List(_));
         let escapes = self.code.escapes;
         let mut folding = self.start_folding(fold, Term::Const(0));
         let stopped = match fold {
             Fold::Sum { of_positions: true } => return self.position(|this| this.add_each(list, None)),
+            _ if let ExprKind::Comprehension(element, clauses) = &list.kind => {
+                let (clauses, filter) = without_filter(fold, element, clauses);
+                self.each_binding(clauses, &mut |this| this.fold_in_if(filter, element, &mut folding))
+            }
             _ if is_streamed => self.each_element(list, &mut |this, item| this.fold_in(item, &mut folding)),
             Fold::Len => {
                 let items = self.items(list);
@@ -53,6 +79,22 @@ impl Lowerer<'_> {
             _ => Type::Int,
         };
         Folding { fold, result: self.code.new_cell(total), has_items: self.code.new_cell(Term::Const(0)), ty }
+    }
+
+    /// Gives whether the fold is decided. The filter comes from [`without_filter`].
+    pub(super) fn fold_in_if(&mut self, filter: Option<&Expr>, element: &Expr, folding: &mut Folding) -> Term {
+        let Some(filter) = filter else {
+            let item = self.expr(element);
+            return self.fold_in(item, folding);
+        };
+        let passes = self.condition(filter);
+        let passes = self.code.bind(passes);
+        let item = self.expr(element);
+        let number = if folding.fold == Fold::Len { Term::Const(1) } else { self.word_of(item, &Type::Int) };
+        let operator = if folding.fold == Fold::Nimsum { Operator::Xor } else { Operator::Add };
+        self.code.update(folding.result, operator, passes.clone().choose(number, Term::Const(0)));
+        self.code.update(folding.has_items, Operator::BitOr, passes);
+        GO_ON
     }
 
     /// Gives whether the fold is decided.

@@ -276,7 +276,7 @@ impl<'a> Lowerer<'a> {
 
 /// If the clause starts by equating a field of the element with something that does not depend on the element: the
 /// field's place, the length that the pattern demands, and the other side.
-fn equated_field<'e>(pattern: &Pattern, clause: &'e Clause) -> Option<(usize, Option<usize>, &'e Expr)> {
+pub(super) fn equated_field<'e>(pattern: &Pattern, clause: &'e Clause) -> Option<(usize, Option<usize>, &'e Expr)> {
     let Clause::If(condition) = clause else { return None };
     let first = if let ExprKind::And(operands) = &condition.kind { &operands[0] } else { condition };
     let ExprKind::Relations(left, links) = &first.kind else { return None };

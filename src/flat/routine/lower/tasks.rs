@@ -1,7 +1,8 @@
 //! The first routine of each kind of task.
 
 use super::code::{cell, require_small};
-use super::loops::{GO_ON, Items};
+use super::folds::without_filter;
+use super::loops::{GO_ON, Items, equated_field};
 use super::positions::Named;
 use super::{Input, Lowerer, Type, Typed};
 use crate::base::operations::Operator;
@@ -82,18 +83,13 @@ impl<'a> Lowerer<'a> {
             }
             range => range,
         };
-        let each = |this: &mut Self, visit: &mut dyn FnMut(&mut Self, Typed) -> Term| {
-            this.each_round(rounds.pattern, items.clone(), rounds.inner, &mut |this| {
-                let item = this.expr(rounds.element);
-                visit(this, item)
-            })
-        };
         let fold = match rounds.goal {
             Goal::Fold(fold) => fold,
             Goal::Cases => Fold::Len,
             Goal::Items => {
                 let mut element = Type::Never;
-                let pushing = each(self, &mut |this, item| {
+                let pushing = self.each_round(rounds.pattern, items, rounds.inner, &mut |this| {
+                    let item = this.expr(rounds.element);
                     element = this.push_element(item);
                     GO_ON
                 });
@@ -103,12 +99,18 @@ impl<'a> Lowerer<'a> {
         };
         let total = self.input(Input::Total).word;
         let mut folding = self.start_folding(fold, total.clone());
-        let stopped = each(self, &mut |this, item| {
-            if rounds.goal == Goal::Cases {
-                let holds = this.word_of(item.clone(), &Type::Bool);
-                this.code.require(holds);
+        let is_indexed = rounds.inner.len() == 1 && equated_field(rounds.pattern, &rounds.inner[0]).is_some();
+        let (inner, filter) = match rounds.goal {
+            Goal::Fold(fold) if !is_indexed => without_filter(fold, rounds.element, rounds.inner),
+            _ => (rounds.inner, None),
+        };
+        let stopped = self.each_round(rounds.pattern, items, inner, &mut |this| {
+            if rounds.goal != Goal::Cases {
+                return this.fold_in_if(filter, rounds.element, &mut folding);
             }
-            this.fold_in(item, &mut folding)
+            let holds = this.condition(rounds.element);
+            this.code.require(holds);
+            this.fold_in(Type::Bool.of_word(Term::Const(1)), &mut folding)
         });
         let mut result = self.end_folding(stopped, &folding);
         if matches!(fold, Fold::Sum { .. }) {

@@ -29,7 +29,13 @@ impl Imports {
     pub(crate) fn word(&mut self, value: &Value, ty: &Type, memory: &mut Memory) -> Option<i64> {
         match value {
             Value::Int(number) if *ty == Type::Int => Some(*number),
-            _ if is_worth_keeping(value) => self.keep(value, memory).filter(|kept| kept.1.fits(ty)).map(|kept| kept.0),
+            _ if is_worth_keeping(value) => {
+                let fitting = |kept: &(Handle, Type)| kept.1.fits(ty).then_some(kept.0);
+                match self.by_identity.get(&value.identity()) {
+                    Some(kept) => fitting(kept.as_ref()?),
+                    None => fitting(self.keep(value, memory)?),
+                }
+            }
             _ => import(value, ty, Life::Scratch, memory),
         }
     }

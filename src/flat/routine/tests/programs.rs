@@ -42,7 +42,7 @@ fn forms(sort: Sort) -> &'static [&'static str] {
             "({I} + {I})", "({I} - {I})", "({I} * {I})", "({I} / ({I} | 1))", "({I} % 5)", "({I} xor {I})", "(-{I})",
             "({I} << ({I} & 63))", "min({I}, {I})", "gcd({I}, {I})", "len({L})", "len({T})", "len({R})", "sum({L})",
             "({L} + [3])[{I} % 2 - 1]", "{L}[{I}]", "max({L} + [0])", "min({L})", "nimsum({L})", "mex({L})",
-            "max({I}, {I}, {I})", "sum(‹{I}›)", "len(‹{I}›)", "max(‹{I}›)", "nimsum(‹{I}›)",
+            "max({I}, {I}, {I})", "sum(‹{I}›)", "len(‹{I}›)", "sum(x xor 3 for x in {L} if {B})", "len(x for x in many if x > {I})", "max(‹{I}›)", "nimsum(‹{I}›)",
             "(if {B} then {I} else if {B} then {I} else {I})", "count({I}, {I})", "fib({I})", "f({I}, {L})",
             "len(upto(primes, {I} % 99))", "span[{I} % 3]", "names[{I} % 20][1][0]", "number(join([{I}]))",
         ],

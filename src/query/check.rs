@@ -70,7 +70,7 @@ fn check_stretch(
             let holds = interp.truth(condition).inspect_err(|_| findings.failed_at = current_binding(interp, query))?;
             findings.cases += 1;
             if !holds {
-                let bindings = datum::bindings(interp, query)?;
+                let bindings = datum::RecentBindings::default().next(interp, query)?;
                 findings.counterexample = Some(Counterexample { bindings, sides: failing_sides(interp, condition)? });
                 return Ok(Flow::Break(()));
             }

@@ -1,6 +1,7 @@
 //! A value of the language, detached from the interpreter that made it.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::results::Bindings;
 use crate::base::budget::{Budget, Stop};
@@ -16,8 +17,8 @@ pub(crate) enum Datum {
     Int(i64),
     Bool(bool),
     /// A list that holds only numbers, or nothing.
-    Numbers(Vec<i64>),
-    List(Vec<Datum>),
+    Numbers(Arc<[i64]>),
+    List(Arc<[Datum]>),
     Text(String),
     /// A position, a sequence or a vast range, as it would be typed.
     Written(String),
@@ -34,11 +35,11 @@ impl Datum {
                 Self::Numbers(range.members().collect())
             }
             Value::List(items) => {
-                budget.check()?;
+                budget.spend(items.len() as u64)?;
                 budget.require(items.len() as u128, size_of::<i64>())?;
                 let number = |item: &Value| if let Value::Int(number) = item { Some(*number) } else { None };
-                if let Some(numbers) = items.iter().map(number).collect() {
-                    return Ok(Self::Numbers(numbers));
+                if items.iter().all(|item| number(item).is_some()) {
+                    return Ok(Self::Numbers(items.iter().map(|item| number(item).unwrap_or_default()).collect()));
                 }
                 budget.require(items.len() as u128, size_of::<Self>())?;
                 Self::List(items.iter().map(|item| Self::of(item, budget)).collect::<Result<_, _>>()?)
@@ -52,10 +53,23 @@ impl Datum {
     }
 }
 
-/// The `for` variables of a query as they stand in its frame.
-pub(crate) fn bindings(interp: &Interp, query: &Query) -> Result<Bindings, Stop> {
-    let binding = |(name, slot): &(String, _)| Ok((name.clone(), Datum::of(interp.local(*slot), interp.budget())?));
-    query.variables.iter().map(binding).collect()
+/// The variables of the binding before. A list that an outer loop has bound is detached once for all the inner rounds.
+#[derive(Default)]
+pub(crate) struct RecentBindings(Vec<(Value, Datum)>);
+
+impl RecentBindings {
+    /// The `for` variables of a query as they stand in its frame.
+    pub(crate) fn next(&mut self, interp: &Interp, query: &Query) -> Result<Bindings, Stop> {
+        self.0.resize(query.variables.len(), (Value::Int(0), Datum::Int(0)));
+        let binding = |((name, slot), recent): (&(String, _), &mut (Value, Datum))| {
+            let value = interp.local(*slot);
+            if value.identity() != recent.0.identity() {
+                *recent = (value.clone(), Datum::of(value, interp.budget())?);
+            }
+            Ok((name.clone(), recent.1.clone()))
+        };
+        query.variables.iter().zip(&mut self.0).map(binding).collect()
+    }
 }
 
 impl fmt::Display for Datum {

@@ -10,6 +10,7 @@ use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::Duration;
 
+use super::datum::RecentBindings;
 use super::results::Outcome;
 use super::survey::{Sink, Survey};
 use super::threads::{self, MAX_THREADS, TRIAL_STEPS};
@@ -89,13 +90,14 @@ impl<'a> Team<'a> {
         let _dismissal = Dismissal { budget: &self.budget, only_on_panic: true };
         let config = Config { jobs: 1, ..self.survey.config.clone() };
         let mut workspace = Workspace::new(self.survey.module, config, None, &self.budget.with_own_steps());
+        let recent = &mut RecentBindings::default();
         let mut claimed = self.unclaimed.fetch_add(1, Relaxed);
         let end = self.survey.each_binding(&mut workspace.worker(), &mut |worker, number| {
             if number < claimed {
                 return Ok(Continue(()));
             }
             self.wait_for_room(number)?;
-            let is_wanted = sender.send((number, Ok(Some(self.survey.answer(worker)?)))).is_ok();
+            let is_wanted = sender.send((number, Ok(Some(self.survey.answer(worker, recent)?)))).is_ok();
             claimed = self.unclaimed.fetch_add(1, Relaxed);
             Ok(if is_wanted { Continue(()) } else { Break(()) })
         });

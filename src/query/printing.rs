@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::datum::RecentBindings;
 use super::results::{Answer, Outcome};
 use super::stretches::{Body, Loop, Receiver};
 use super::survey::{Sink, Survey};
@@ -27,7 +28,9 @@ pub(super) fn run(survey: &Survey, worker: &mut Worker, sink: Sink) -> Fallible<
                 |item| folds::shared(worker, &shared, item).map_or_else(|| single::printed(worker.interp, item), Ok);
             items.iter().map(printed).collect::<Fallible<_>>().map(Answer::Print)
         };
-        return Ok(Some(sink(worker.in_frame(query.frame, |worker| survey.answer_by(worker, answer))?)));
+        return Ok(Some(sink(
+            worker.in_frame(query.frame, |worker| survey.answer_by(worker, &mut Default::default(), answer))?,
+        )));
     }
     let has_inner_loop = query.clauses.iter().skip(1).any(|clause| matches!(clause, Clause::For(..)));
     if has_inner_loop && !query.shares_tables && shared.len(worker)? / ROUNDS_PER_THREAD < config.jobs as u64 {
@@ -35,7 +38,8 @@ pub(super) fn run(survey: &Survey, worker: &mut Worker, sink: Sink) -> Fallible<
     }
     let printer = &mut Printer { survey, sink, start: budget.elapsed(), printed: 0, shows_progress: false };
     let body: Body<Outcome> = &|worker, rounds, stretch, pass_on| {
-        rounds.each_binding(worker, stretch, |worker| Ok(pass_on(survey.answer(worker)?)))
+        let recent = &mut RecentBindings::default();
+        rounds.each_binding(worker, stretch, |worker| Ok(pass_on(survey.answer(worker, recent)?)))
     };
     shared.run(worker, body, printer).map(Some)
 }

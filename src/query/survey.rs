@@ -4,8 +4,9 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::datum::RecentBindings;
 use super::results::{Answer, Origin, Outcome};
-use super::{Worker, Workspace, datum, single};
+use super::{Worker, Workspace, single};
 use crate::base::budget::Budget;
 use crate::base::problem::Fallible;
 use crate::engine::Config;
@@ -61,18 +62,19 @@ impl Survey<'_> {
     }
 
     /// Answers the binding that the worker is visiting.
-    pub(super) fn answer(&self, worker: &mut Worker) -> Fallible<Outcome> {
-        self.answer_by(worker, |worker| single::answer(worker, self.query, self.max_moves))
+    pub(super) fn answer(&self, worker: &mut Worker, recent: &mut RecentBindings) -> Fallible<Outcome> {
+        self.answer_by(worker, recent, |worker| single::answer(worker, self.query, self.max_moves))
     }
 
     pub(super) fn answer_by(
         &self,
         worker: &mut Worker,
+        recent: &mut RecentBindings,
         find: impl FnOnce(&mut Worker) -> Fallible<Answer>,
     ) -> Fallible<Outcome> {
         worker.interp.budget().spend(STEPS_PER_RESULT)?;
         worker.interp.budget().check()?;
-        let bindings = self.repeats().then(|| datum::bindings(worker.interp, self.query)).transpose()?;
+        let bindings = self.repeats().then(|| recent.next(worker.interp, self.query)).transpose()?;
         let answer = worker.trace(find)?;
         if bindings.is_some() {
             worker.engine.borrow_mut().release_unused();
@@ -92,6 +94,7 @@ impl Survey<'_> {
     pub(super) fn run_in_turn(&self, worker: &mut Worker, next: &mut u64, sink: Sink) -> Fallible<Flow> {
         let start = self.budget.elapsed();
         let mut shows_progress = false;
+        let recent = &mut RecentBindings::default();
         let mut visit = |worker: &mut Worker, number| {
             if number < *next {
                 return Ok(Continue(()));
@@ -101,7 +104,7 @@ impl Survey<'_> {
                 // Otherwise the engine's progress through each table would replace the survey's.
                 worker.set_budget(&self.budget.child());
             }
-            let outcome = self.answer(worker)?;
+            let outcome = self.answer(worker, recent)?;
             *next = number + 1;
             if shows_progress {
                 self.budget.advance_to(*next);

@@ -49,7 +49,7 @@ fn list(interp: &mut Interp, axes: &Axes, items: &[Expr]) -> Fallible<String> {
 
 fn members(members: &Members) -> String {
     match members {
-        Members::List(members) => Datum::Numbers(members.clone()).to_string(),
+        Members::List(members) => Datum::Numbers(members[..].into()).to_string(),
         Members::Range(range) => match (range.first, range.last(), range.step) {
             (first, None, _) => format!("{first}..{first}"),
             (first, Some(last), 1) => format!("{first}..={last}"),

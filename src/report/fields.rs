@@ -157,7 +157,7 @@ impl Serialize for Field<'_> {
             Self::Runs(runs) => serializer.collect_seq(runs.iter().cloned().flatten()),
             Self::Object(fields) => serializer.collect_map(fields.iter().map(|(name, field)| (name, field))),
             Self::Datum(Datum::Int(number)) => serializer.serialize_i64(*number),
-            Self::Datum(Datum::Numbers(numbers)) => serializer.collect_seq(numbers),
+            Self::Datum(Datum::Numbers(numbers)) => serializer.collect_seq(numbers.iter()),
             Self::Datum(Datum::List(items)) => {
                 crate::base::stack::with_room(|| serializer.collect_seq(items.iter().map(Field::Datum)))
             }

@@ -173,7 +173,7 @@ impl<'a> Columns<'a> {
     pub(super) fn bindings(&self, row: &Row) -> Bindings {
         let mut bindings: Bindings = self.number_names().cloned().zip(row.at.iter().copied().map(Datum::Int)).collect();
         if let Some(list) = self.list_variable() {
-            bindings.insert(list.place, (list.name, Datum::Numbers(row.list.to_vec())));
+            bindings.insert(list.place, (list.name, Datum::Numbers(row.list[..].into())));
         }
         bindings
     }

@@ -84,7 +84,7 @@ pub(crate) const FIRST_LISTED_OPTIONS: u64 = 1 << 12;
 /// A search whose line of play is this long is gaining little by pruning.
 pub(crate) const LONG_LINE: usize = 1 << 12;
 /// Where values are out of reach, any other search still gets so many steps, or so many options of one position.
-pub(crate) const FIRST_OUTCOME_JUDGEMENT_STEPS: u64 = 1 << 25;
+pub(crate) const FIRST_OUTCOME_JUDGEMENT_STEPS: u64 = 1 << 23;
 pub(crate) const HOPELESS_LISTED_OPTIONS: u64 = 1 << 18;
 /// A cycle in a game that is not loopy is reported after so much work on a graph that keeps growing.
 pub(crate) const CYCLE_PATIENCE_STEPS: u64 = 1 << 24;

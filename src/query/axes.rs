@@ -144,8 +144,7 @@ impl<'a> Axes<'a> {
         if let Some(table) = self.one_game(worker.interp)? {
             let has_formula = engine.borrow_mut().outcomes().has_formula(&table.game);
             if table.game.loopy && !has_formula {
-                let lists: Vec<&Members> = table.coordinates.iter().collect();
-                engine.borrow_mut().outcomes().prepare_loopy(&table.game, |visit| each_combination(&lists, visit))?;
+                return table.each_loopy_winner(worker, visit);
             }
             let wanted = if has_formula { Claimed::Outcome } else { Claimed::Value };
             return table.sweep(worker, self.cell_count(), wanted, &mut |met| match met {
@@ -184,6 +183,22 @@ impl<'a> Axes<'a> {
 }
 
 impl OneGame {
+    fn each_loopy_winner(&self, worker: &mut Worker, visit: &mut dyn FnMut(Winners) -> Fallible<()>) -> Fallible<()> {
+        let lists: Vec<&Members> = self.coordinates.iter().collect();
+        let mut engine = worker.engine.borrow_mut();
+        let mut known = engine.outcomes().loopy_winners(&self.game, |cell| each_combination(&lists, cell))?.into_iter();
+        let mut position = Position::default();
+        each_combination(&lists, &mut |at| {
+            worker.interp.budget().spend(1)?;
+            if let Some(winner) = known.next().flatten() {
+                return visit(Winners::One(Some(winner)));
+            }
+            position.clear();
+            position.push(Part { instance: &self.game, at }, 1);
+            visit(Winners::One(worker.interp.rely_on(engine.outcomes().winner(&position)?)))
+        })
+    }
+
     /// No axis may be empty. Outcomes come from their formula, and never from a table.
     fn sweep(
         &self,

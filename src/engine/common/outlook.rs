@@ -5,13 +5,15 @@
 //! an estimate. Every other search goes on to the memory limit.
 
 use std::ops::ControlFlow::{Break, Continue};
+use std::rc::Rc;
 
 use super::faults::Excess;
 use super::{Context, Point, scale, volume};
 use crate::base::budget::{Budget, MayStop, Stop};
 use crate::base::problem::Fallible;
 use crate::engine::thresholds::{LEAST_BYTES_PER_POSITION, MANY_OPTIONS};
-use crate::position::{Keep, Part, Rules};
+use crate::position::{Instance, Keep, Part, Rules};
+use crate::shape::Shape;
 
 /// A line of play takes the smallest move among this many first options.
 const OPTIONS_PER_MOVE: usize = 32;
@@ -55,6 +57,12 @@ impl Outlook<'_> {
         let Context { shapes, budget, .. } = self.context;
         let reach = shapes.read(part.instance, 0, budget)?.map_or(0, |analysis| analysis.shape.least_reach(part.at));
         Ok((reach > capacity(budget)).then_some(Excess::Positions(reach)))
+    }
+
+    /// Whether [`Outlook::proven_excess`] is sure to find nothing in this game.
+    pub(crate) fn proves_nothing(&self, game: &Rc<Instance>) -> Result<bool, Stop> {
+        let Context { shapes, budget, .. } = self.context;
+        Ok(shapes.read(game, 0, budget)?.is_some_and(|analysis| matches!(analysis.shape, Shape::General(_))))
     }
 
     /// For a part with a first `options` and more.

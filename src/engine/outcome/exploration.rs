@@ -18,7 +18,7 @@ use super::prospects::{Prospects, find_prospects};
 use super::referee::{Account, Referee, Ruling};
 use super::verdicts::Verdicts;
 use crate::base::problem::{Fallible, Problem};
-use crate::engine::common::{Winner, cycle_error};
+use crate::engine::common::cycle_error;
 use crate::engine::thresholds::{CYCLE_PATIENCE_STEPS, STEPS_PER_OUTCOME, STEPS_PER_OUTCOME_OPTION};
 use crate::position::{Keep, Part, Position};
 
@@ -61,12 +61,7 @@ impl<'a, R: Referee<'a>> Exploration<'_, R> {
 
     #[inline]
     fn certainty(&self, node: u32) -> Option<Prospects> {
-        match self.graph.labels.get(node) {
-            Label::Won => Some(Prospects::only(Winner::First)),
-            Label::Lost => Some(Prospects::only(Winner::Second)),
-            Label::Drawn => Some(Prospects::only(Winner::Draw)),
-            Label::Unlisted | Label::Open => None,
-        }
+        self.graph.labels.get(node).winner().map(Prospects::only)
     }
 
     fn explore(&mut self, part: Part, root: u32, enough: fn(Prospects) -> bool) -> Fallible<Option<Prospects>> {

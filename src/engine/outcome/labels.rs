@@ -6,6 +6,7 @@
 use smallvec::SmallVec;
 
 use crate::base::budget::{Budget, Stop};
+use crate::engine::common::Winner;
 
 const NO_MOVE: u32 = u32::MAX;
 const WAVE: usize = 32;
@@ -52,6 +53,16 @@ pub(super) struct Labels {
 }
 
 impl Label {
+    #[inline]
+    pub(super) fn winner(self) -> Option<Winner> {
+        match self {
+            Self::Won => Some(Winner::First),
+            Self::Lost => Some(Winner::Second),
+            Self::Drawn => Some(Winner::Draw),
+            Self::Unlisted | Self::Open => None,
+        }
+    }
+
     #[inline]
     pub(super) fn is_final(self) -> bool {
         !matches!(self, Self::Unlisted | Self::Open)

@@ -14,7 +14,7 @@ use super::siblings::Siblings;
 use super::verdicts::Verdicts;
 use crate::base::budget::MayStop;
 use crate::base::problem::Fallible;
-use crate::engine::common::{Context, EngineFault, Winner};
+use crate::engine::common::{Context, EngineFault, NOTHING, Winner};
 use crate::engine::thresholds::{MANY_OUTCOMES, MANY_PARTS, SHARED_GRAPH_PARTS};
 use crate::position::{Instance, Part};
 
@@ -95,12 +95,20 @@ impl OutcomeRecords {
         self.graph.node(part, &context.budget)
     }
 
-    /// Lists the options of parts that were announced, which is quicker than a walk from each.
-    pub(super) fn expand<'a>(&mut self, nodes: &[u32], referee: &mut impl Referee<'a>) -> Fallible<()> {
+    /// Lists the options of parts that were announced, which is quicker than a walk from each, and gives the
+    /// winners that this decides. Some of the nodes may be [`NOTHING`].
+    pub(super) fn expand<'a>(
+        &mut self,
+        nodes: &[u32],
+        referee: &mut impl Referee<'a>,
+    ) -> Fallible<Vec<Option<Winner>>> {
+        self.graph.labels.cover(self.graph.parts.len(), &referee.context().budget)?;
         let mut batch = Vec::new();
         for nodes in nodes.chunks(BATCH) {
             batch.clear();
-            batch.extend(nodes.iter().filter(|&&node| self.graph.labels.get(node) == Label::Unlisted));
+            batch.extend(
+                nodes.iter().filter(|&&node| node != NOTHING && self.graph.labels.get(node) == Label::Unlisted),
+            );
             let budget = &referee.context().budget;
             self.graph.expand(&batch, referee.rules(), budget)?;
         }
@@ -108,7 +116,7 @@ impl OutcomeRecords {
         if self.graph.parts.len() <= 2 * nodes.len() {
             self.graph.labels.settle_if_whole(nodes);
         }
-        Ok(())
+        Ok(nodes.iter().map(|&node| self.graph.labels.get(node).winner()).collect())
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use super::prospects::Prospects;
 use super::records::OutcomeRecords;
 use crate::base::budget::MayStop;
 use crate::base::problem::{ErrorKind, Fallible, Problem, Span};
-use crate::engine::common::{EngineFault, Least, Move, Moves, Winner};
+use crate::engine::common::{EngineFault, Least, Move, Moves, NOTHING, Winner};
 use crate::engine::thresholds::LAST_LOOK_STEPS;
 use crate::engine::value::{Allowance, Finder, Values};
 use crate::position::{Instance, Keep, Part, Position, Provenance, Traced};
@@ -45,30 +45,31 @@ impl Outcomes<'_> {
         }
     }
 
-    /// Says that cells of a loopy game are about to be asked for, which `each_cell` goes through. That only saves time.
-    pub(crate) fn prepare_loopy(
+    /// Labels the cells of a loopy game that `each_cell` goes through, all together. It gives who wins each, or `None`
+    /// for a cell that is left to [`Outcomes::winner`], as are all beyond the end of the list.
+    pub(crate) fn loopy_winners(
         &mut self,
         game: &Rc<Instance>,
         each_cell: impl FnOnce(&mut dyn FnMut(&[i64]) -> Fallible<()>) -> Fallible<()>,
-    ) -> Fallible<()> {
+    ) -> Fallible<Vec<Option<Winner>>> {
         let Finder { context, rules, .. } = &mut self.values.finder;
         let mut nodes = Vec::new();
         let announced = each_cell(&mut |at| {
             let part = Part { instance: game, at };
             context.budget.spend(2)?;
-            if rules.exists(part)? && !rules.wins_at_once(part)? {
-                context.budget.reserve(&mut nodes, 1)?;
-                nodes.push(self.records.announce(part, context)?);
-            }
+            context.budget.reserve(&mut nodes, 1)?;
+            let is_played = rules.exists(part)? && !(game.may_win && rules.wins_at_once(part)?);
+            nodes.push(if is_played { self.records.announce(part, context)? } else { NOTHING });
             Ok(())
         });
         match announced.and_then(|()| self.records.expand(&nodes, &mut self.values)) {
+            Ok(winners) => return Ok(winners),
             Err(problem) if problem.is_out_of_memory() => self.records.forget(),
             Err(problem) if problem.is_stop() => return Err(problem),
             // A cell that fails does so again in its turn.
-            _ => {}
+            Err(_) => {}
         }
-        Ok(())
+        Ok(Vec::new())
     }
 
     /// The position exists.

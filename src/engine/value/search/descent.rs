@@ -6,7 +6,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::stacks::{Frame, Link, Stacks};
-use crate::base::budget::Stop;
+use crate::base::budget::{Budget, Stop};
 use crate::base::problem::{Fallible, Problem};
 use crate::engine::common::{Context, Excess, Outlook, OwnedPart, Place, cycle_error, is_far, is_vast, volume};
 use crate::engine::thresholds::{
@@ -41,12 +41,15 @@ pub(super) trait Guide {
 
 pub(super) struct Descent<'a, G> {
     guide: &'a mut G,
+    budget: Budget,
     root: Part<'a>,
     stacks: Stacks,
     discovered: u64,
     first_step: u64,
     /// After how many steps the search is next judged, once it has met a position that is far out.
     next_judgement: Option<u64>,
+    /// A game that is known to have no shape, which could prove that a position is out of reach.
+    shapeless: Option<usize>,
 }
 
 /// How the listing of a position's options ended.
@@ -58,14 +61,23 @@ enum Expansion {
 impl<'a, G: Guide> Descent<'a, G> {
     pub(super) fn run(guide: &'a mut G, root: Part<'a>) -> Fallible<Traced<u64>> {
         let Tools { context, known, .. } = guide.tools();
-        let first_step = context.budget.steps();
+        let budget = context.budget.clone();
+        let first_step = budget.steps();
         let memo = &mut known.record(root.instance).memo;
         let mut spill = Vec::new();
         let key = memo.packing().pack(root.at, &mut spill);
         let (key, _) = memo.enter(key, &spill, Status::Open.note(), &context.budget)?;
         let place = Place { game: root.instance.id as u32, key };
-        let mut descent =
-            Self { guide, root, stacks: Stacks::default(), discovered: 0, first_step, next_judgement: None };
+        let mut descent = Self {
+            guide,
+            root,
+            stacks: Stacks::default(),
+            discovered: 0,
+            first_step,
+            next_judgement: None,
+            shapeless: None,
+            budget,
+        };
         let result = descent.solve(place);
         let Tools { context, known, client, .. } = descent.guide.tools();
         known.positions += 1 + descent.discovered;
@@ -135,9 +147,8 @@ impl<'a, G: Guide> Descent<'a, G> {
     #[inline]
     fn by_table_until_judgement(&mut self, part: Part) -> Result<Option<Tabulated>, Stop> {
         let Some(due) = self.next_judgement else { return self.guide.by_table(part, Effort::Earned).map(Some) };
-        let budget = self.guide.tools().context.budget.clone();
-        let steps = due.saturating_sub(budget.steps() - self.first_step);
-        budget.within(steps, || self.guide.by_table(part, Effort::Earned))
+        let steps = due.saturating_sub(self.budget.steps() - self.first_step);
+        self.budget.within(steps, || self.guide.by_table(part, Effort::Earned))
     }
 
     /// Pushes the position's frame, unless it shows `pause` new positions first.
@@ -245,11 +256,15 @@ impl<'a, G: Guide> Descent<'a, G> {
         let Tools { context, known, .. } = self.guide.tools();
         let steps = context.budget.steps() - self.first_step;
         // An assumption may end any line of play early.
-        if is_far(part, &context.budget) && known.by_id(part.instance.id).value_formula.is_none() {
+        if self.shapeless != Some(part.instance.id)
+            && is_far(part, &context.budget)
+            && known.by_id(part.instance.id).value_formula.is_none()
+        {
             self.next_judgement.get_or_insert(FIRST_JUDGEMENT_STEPS);
             if let Some(excess) = self.outlook().proven_excess(part)? {
                 return self.tabulate_or_refuse(part, excess).map(|()| true);
             }
+            self.shapeless = self.outlook().proves_nothing(part.instance)?.then_some(part.instance.id);
         }
         if self.next_judgement.is_some_and(|due| steps >= due) { self.judge_largest(part, steps) } else { Ok(false) }
     }

@@ -5,7 +5,7 @@
 //! of that work, as does the table's own work on cells that were asked for. Whichever method is the better one, the
 //! other costs no more than a fixed share beside it.
 //!
-//! Once a search has paid for a fill, the table is on trial. If the search then seldom comes across its cells, play is
+//! Once a search has paid for a whole fill, the table is on trial. If the search then seldom comes across its cells, play is
 //! sparse in the box, and the table's share drops.
 
 use std::cell::Cell;
@@ -61,6 +61,10 @@ impl Credit {
         self.earned < self.waits_for
     }
 
+    pub(super) fn begin_trial(&mut self) {
+        self.trial.get_or_insert(Trial { earned_before: self.earned, hits: Cell::new(0) });
+    }
+
     pub(super) fn end_trial(&mut self) {
         self.doubted = self.all_doubted();
         self.trial = None;
@@ -97,7 +101,6 @@ impl Credit {
         self.earn(needed);
         self.trial.iter_mut().for_each(|trial| trial.earned_before = trial.earned_before.saturating_add(needed));
         self.risked = self.risked.saturating_add(steps.saturating_sub(needed));
-        self.trial.get_or_insert(Trial { earned_before: self.earned, hits: Cell::new(0) });
         self.too_few = if got_further { 0 } else { steps };
     }
 }

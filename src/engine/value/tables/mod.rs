@@ -268,6 +268,9 @@ impl Tabulation {
         if plan.price != Price::Sure {
             let got_further = ending == Ok(true) || table.cells_done() > cells_before;
             self.credits[client as usize].book(budget.steps() - start, filling.asked_steps, got_further);
+            if ending == Ok(true) {
+                self.credits[client as usize].begin_trial();
+            }
         }
         ending
     }

@@ -73,6 +73,7 @@ impl Imports {
             Type::Bool => Value::Bool(word != 0),
             Type::Char => Value::Text([character(word)][..].into()),
             Type::Sequence(sequence) => Value::Sequence(Rc::new(*sequence)),
+            Type::Text if let [only] = memory.list(word) => Value::Text([character(*only)][..].into()),
             // `chars` keeps the words of a text, and changes their type.
             _ if word < 0
                 && let Some(original) = self.originals.get(&word)

@@ -8,6 +8,7 @@ mod combinatorics;
 mod eval;
 mod fast_path;
 mod faults;
+mod gleaning;
 mod indexing;
 mod keys;
 mod lists;
@@ -28,7 +29,7 @@ use crate::base::budget::Budget;
 use crate::base::problem::Fallible;
 use crate::ir::Slot;
 use crate::ir::builtin::{PeriodFigure, Question};
-use crate::position::{Flow, Instance, Part, Position, Provenance, Traced, Value};
+use crate::position::{Flow, Gleaning, Instance, Part, Position, Provenance, Traced, Value};
 pub(crate) use calls::{MAX_CALLS, MAX_TAIL_CALLS};
 pub(crate) use fast_path::{Attempt, Caller, FastPath, Goal, Offering, Rounds, Site, Task};
 pub(crate) use stretches::Gathering;
@@ -68,6 +69,8 @@ pub(crate) struct Interp {
     stack: Vec<Value>,
     base: usize,
     calls: usize,
+    /// Set while a rule is gleaned.
+    gleaning: Option<Gleaning>,
     /// The game whose frame is current, which `self` stands for.
     current: Option<Rc<Instance>>,
     /// The game that was named last, as loops name the same one again and again.
@@ -87,6 +90,7 @@ impl Interp {
             stack: Vec::new(),
             base: 0,
             calls: 0,
+            gleaning: None,
             current: None,
             latest: None,
             remembered: Vec::new(),

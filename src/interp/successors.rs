@@ -7,15 +7,15 @@ use super::{Attempt, GO_ON, Interp, Offering, Task, proceed};
 use crate::base::problem::{Fallible, Problem, Span};
 use crate::ir::faults::Misuse;
 use crate::ir::{Action, Game, Layout, Rule};
-use crate::position::{Flow, Keep, Part, Position, Rules, Value};
+use crate::position::{Flow, Gleaning, Keep, Part, Position, Rules, Value};
 
 /// The generation of one position's options.
 pub(super) struct Generation<'a, 'sink> {
     pub from: Part<'a>,
     /// Holds the option that is being built.
     pub option: &'a mut Position,
-    rule: Span,
-    offering: &'a mut Offering<'sink>,
+    pub rule: Span,
+    pub offering: &'a mut Offering<'sink>,
 }
 
 impl Rules for Interp {
@@ -70,6 +70,22 @@ impl Rules for Interp {
                 if interp.meets_win(game)? { GO_ON } else { interp.follow_rules(&game.rules, offering) }
             })
         })
+    }
+
+    fn glean(
+        &mut self,
+        from: Part,
+        keep: Keep,
+        gleaning: Gleaning,
+        sink: &mut dyn FnMut(&Position) -> Fallible<Flow>,
+    ) -> Fallible<Flow> {
+        if from.is_star() || !matches!(self.wins_at_once(from), Ok(false)) {
+            return self.budget.check().map_or_else(|stop| Err(stop.into()), |()| GO_ON);
+        }
+        self.gleaning = Some(gleaning);
+        let flow = self.glean_options(&mut Offering::new(from, keep, sink));
+        self.gleaning = None;
+        flow
     }
 }
 

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::combinatorics::{each_choice, each_partition};
 use super::faults::EvalFault;
+use super::gleaning::gleaned;
 use super::successors::Generation;
 use super::{GO_ON, Interp, proceed};
 use crate::base::operations::Sizes;
@@ -51,9 +52,9 @@ impl Interp {
 
     fn each_in_range(&mut self, range: &Progression, bounds: RangeInclusive<i64>, visit: Visit) -> Fallible<Flow> {
         let range = range.within(*bounds.start(), *bounds.end());
-        for member in range.members() {
+        for index in gleaned(range.len, self.gleaning) {
             self.budget.spend(1)?;
-            proceed!(visit(self, member));
+            proceed!(visit(self, range.get(index)));
         }
         GO_ON
     }

@@ -19,6 +19,15 @@ pub(crate) enum Keep {
     Dropped,
 }
 
+/// Which options [`Rules::glean`] looks for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Gleaning {
+    /// Every one that does not fail.
+    All,
+    /// A few from both ends of each long range.
+    Ends,
+}
+
 /// All that a search, misère play, cycles and lists of moves see of a game.
 pub(crate) trait Rules {
     fn exists(&mut self, part: Part) -> Fallible<bool>;
@@ -31,6 +40,28 @@ pub(crate) trait Rules {
 
     /// Gives each option once for each time that a rule makes it, with its parts in no particular order.
     fn options(&mut self, from: Part, keep: Keep, sink: &mut dyn FnMut(&Position) -> Fallible<Flow>) -> Fallible<Flow>;
+
+    /// Gives options in no particular order, and passes over those that fail. Only a limit makes it fail.
+    fn glean(
+        &mut self,
+        from: Part,
+        keep: Keep,
+        gleaning: Gleaning,
+        sink: &mut dyn FnMut(&Position) -> Fallible<Flow>,
+    ) -> Fallible<Flow>;
+
+    /// The options, with those that come after a failure. The first failure is still the result.
+    fn options_despite_failures(
+        &mut self,
+        from: Part,
+        keep: Keep,
+        sink: &mut dyn FnMut(&Position) -> Fallible<Flow>,
+    ) -> Fallible<Flow> {
+        match self.options(from, keep, sink) {
+            Err(problem) if !problem.is_stop() => self.glean(from, keep, Gleaning::All, sink).and(Err(problem)),
+            listed => listed,
+        }
+    }
 
     fn all_exist(&mut self, position: &Position) -> Fallible<bool> {
         for (part, _) in position.terms() {

@@ -35,7 +35,7 @@ fn rules(graph: &[Vertex], kind: &str) -> String {
     let split = if kind.is_empty() { "move to self[a] + self[b] for (a, b) in pairs[v]" } else { "" };
     format!(
         "let singles = [{}]\nlet pairs = [{}]\nlet ends = [{}]\nlet divisors = [{}]\n{kind} game g[v] {{
-           move to w for w in singles[v]\n{split}\nmove to nothing if ends[v]\nmove to 0 if 1 / divisors[v] == 0\n}}\n",
+           move to w for w in [-1] + singles[v] if w >= 0 or 1 / divisors[v] == 0\n{split}\nmove to nothing if ends[v]\n}}\n",
         column(|vertex| format!("{:?}", vertex.singles)),
         column(|vertex| format!("{:?}", vertex.pairs)),
         column(|vertex| vertex.may_end.to_string()),
@@ -264,5 +264,17 @@ fn a_table_of_a_loopy_game_agrees_with_its_values() {
         );
         let results = json(&program, &["--jobs", "1"]);
         assert_eq!(results[1]["values"], results[2]["values"], "{program}");
+    }
+}
+
+#[test]
+fn a_lost_option_is_found_at_the_far_end_of_a_long_range() {
+    let games = "game euclid[a, b] { move to self[a - k * b, b] if b > 0 for k in 1..=a / b; move to self[a, b - k * a] if a > 0 for k in 1..=b / a }
+        game pair[a, b] { take any from one heap }";
+    for engine in ENGINES {
+        assert_eq!(
+            printed(&format!("{games}\nprint [wins(pair[0, 1e18]), wins(euclid[1e18, 7])]"), engine),
+            json!([true, true])
+        );
     }
 }

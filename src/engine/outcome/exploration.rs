@@ -188,7 +188,7 @@ impl<'a, R: Referee<'a>> Exploration<'_, R> {
         let mut sums: Vec<Position> = Vec::new();
         let mut count = 0;
         let keep = if R::IS_MISERE { Keep::Legal } else { Keep::Safe };
-        let listed = self.referee.rules().options(part, keep, &mut |option| {
+        let listed = self.referee.rules().options_despite_failures(part, keep, &mut |option| {
             count += 1;
             if let Some(to) = option.single() {
                 budget.reserve(options, 1)?;

@@ -107,17 +107,18 @@ impl Graph {
                 options.extend_from_slice(known);
             } else {
                 let instance = ours.map_or(held, |siblings| &siblings.current).clone();
-                let flow = rules.options(Part { instance: &instance, at: key }, Keep::Safe, &mut |option| {
-                    let Some(to) = option.single() else {
-                        wins = true;
-                        return Ok(Break(()));
-                    };
-                    budget.reserve(options, 1)?;
-                    budget.reserve(unnumbered, 1)?;
-                    unnumbered.push((options.len(), parts.pack(as_held(to, siblings), spill, budget)?));
-                    options.push(NOTHING);
-                    Ok(Continue(()))
-                });
+                let flow =
+                    rules.options_despite_failures(Part { instance: &instance, at: key }, Keep::Safe, &mut |option| {
+                        let Some(to) = option.single() else {
+                            wins = true;
+                            return Ok(Break(()));
+                        };
+                        budget.reserve(options, 1)?;
+                        budget.reserve(unnumbered, 1)?;
+                        unnumbered.push((options.len(), parts.pack(as_held(to, siblings), spill, budget)?));
+                        options.push(NOTHING);
+                        Ok(Continue(()))
+                    });
                 match flow {
                     Ok(_) => {}
                     Err(problem) if super::ends_the_run(&problem) => return Err(problem),

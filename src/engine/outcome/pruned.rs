@@ -13,7 +13,7 @@ use crate::engine::thresholds::{
     FAST_TABLE_RATE, FIRST_JUDGEMENT_STEPS, FIRST_OUTCOME_JUDGEMENT_STEPS, HOPELESS_LISTED_OPTIONS, LONG_LINE,
     STEPS_PER_OUTCOME, STEPS_PER_OUTCOME_OPTION,
 };
-use crate::position::{Keep, Part, Position};
+use crate::position::{Gleaning, Keep, Part, Position};
 
 /// A search that visits this many positions reports its progress.
 const LONG_SEARCH: usize = 1 << 14;
@@ -217,14 +217,19 @@ impl<'s, 'a, R: Referee<'a>> PrunedSearch<'s, R> {
         let (floor, first_step) = (frame.floor, budget.steps());
         let mut intake = Intake::new((part, floor, frame.listings), R::IS_MISERE, verdicts, candidates, budget);
         let keep = if R::IS_MISERE { Keep::Legal } else { Keep::Safe };
-        let is_cut_short = match self.referee.rules().options(part, keep, &mut |option| intake.take(option)) {
+        let rules = self.referee.rules();
+        let is_cut_short = match rules.options(part, keep, &mut |option| intake.take(option)) {
             Ok(flow) => flow.is_break(),
             Err(problem) if super::ends_the_run(&problem) => return Err(problem),
             Err(_) => {
                 intake.findings.has_unknown = true;
-                false
+                rules.glean(part, keep, Gleaning::All, &mut |option| intake.take(option))?.is_break()
             }
         };
+        if is_cut_short && !intake.findings.has_lost && frame.listings == 0 {
+            intake.most_options = u64::MAX;
+            let _ = rules.glean(part, keep, Gleaning::Ends, &mut |option| intake.take(option))?;
+        }
         let Findings { options, has_lost, has_unknown, is_thinned } = intake.finish()?;
         budget.spend(STEPS_PER_OUTCOME + STEPS_PER_OUTCOME_OPTION * options)?;
         verdicts.by_id_mut(frame.place.game).account.steps += weight * (budget.steps() - first_step);

@@ -17,6 +17,8 @@ pub(super) mod runtime;
 mod tests;
 mod types;
 
-pub(crate) use form::{Effect, Primitive, Routine, Statement};
+pub(crate) use form::Effect;
+#[cfg(feature = "jit")]
+pub(crate) use form::{Primitive, Routine, Statement};
 pub(crate) use machine::Machine;
 use types::Type;

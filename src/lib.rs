@@ -28,6 +28,7 @@ mod formula;
 mod interp;
 mod ir;
 mod position;
+mod proof;
 mod query;
 mod report;
 mod shape;

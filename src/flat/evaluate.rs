@@ -48,6 +48,7 @@ impl Outside {
             Self::WinsAtOnce(id) => {
                 interp.wins_at_once(Part { instance: &interp.world().instance_by_id(id), at: arguments })?
             }
+            Self::Asked(_) => return Ok(None),
             Self::Function { function, gives_truth } => {
                 match interp.call(function, arguments.iter().copied().map(Value::Int).collect())? {
                     Value::Int(number) if !gives_truth => return Ok(Some(number)),

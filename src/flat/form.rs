@@ -137,4 +137,6 @@ pub(crate) enum Outside {
     Exists(usize),
     /// Its `win if`.
     WinsAtOnce(usize),
+    /// Only in a claim: the question with this number, which a proof answers.
+    Asked(usize),
 }

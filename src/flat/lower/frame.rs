@@ -137,7 +137,11 @@ impl Flattener<'_> {
         match expr.kind {
             ExprKind::Int(number) => Ok(Some(Value::Int(number))),
             _ if self.frame.varies(expr) => Ok(None),
-            _ => self.interpret(|interp| interp.eval(expr)).map(Some),
+            _ => {
+                let value = self.at(expr.span, |this| this.interpret(|interp| interp.eval(expr)))?;
+                self.note_value(&value, expr.span);
+                Ok(Some(value))
+            }
         }
     }
 

@@ -74,6 +74,12 @@ impl Flattener<'_> {
     }
 
     fn varying_members(&mut self, list: &Expr, walk: Walk, limit: Option<&Term>) -> Branches<Item> {
+        let members = self.at(list.span, |this| this.written_members(list, walk, limit))?;
+        members.iter().flat_map(|branch| branch.steps.last()).for_each(|step| self.note_step(step, list.span));
+        Ok(members)
+    }
+
+    fn written_members(&mut self, list: &Expr, walk: Walk, limit: Option<&Term>) -> Branches<Item> {
         match &list.kind {
             ExprKind::Range(range) => self.range(range, limit).and_then(|source| self.members_from(source)),
             ExprKind::Lazy(_, binding) if matches!(binding.0, Pattern::Slot(_)) => {

@@ -3,11 +3,13 @@
 //! Whatever does not depend on the coordinates is evaluated by the interpreter. The result may fail where the
 //! interpreter would not, but never the other way round; where that cannot be kept, there is no result.
 
+mod claims;
 mod clauses;
 mod folds;
 mod frame;
 mod leaving;
 mod lists;
+mod notes;
 mod positions;
 mod scalars;
 mod take;
@@ -18,8 +20,10 @@ use super::{FlatGame, FlatRule, Outside, Piece, Reason, Source, Step, Target, Te
 use crate::interp::Interp;
 use crate::ir::{Action, Game, Module, Rule};
 use crate::position::Instance;
+pub(crate) use claims::{Case, Claim, Pick, noted_claim};
 use clauses::{Branch, Walk};
 use frame::{Frame, Item};
+pub(crate) use notes::{Asked, Notes, Refusal, noted_function, noted_game};
 
 /// The most terms and steps to make for one game, failed attempts included.
 const MOST_WORK: usize = 60_000;
@@ -44,33 +48,14 @@ struct Flattener<'a> {
     /// How many times the loops that are being unrolled repeat what is inside them.
     unrolled: usize,
     keeps_repeats: bool,
+    /// Kept only for a proof.
+    notes: Option<Notes>,
 }
 
 pub(crate) fn flatten(interp: &mut Interp, game: &Rc<Instance>) -> Flat<(FlatGame, Vec<Outside>, Vec<Rc<Instance>>)> {
     let module = interp.world().module.clone();
-    let Some(written) = game.game.map(|id| &module.games[id]) else { return Ok((nim(), Vec::new(), Vec::new())) };
-    if !game.layout.is_numeric() {
-        return Err("a coordinate is a list");
-    }
-    if game.loopy || game.is_family {
-        return Err(if game.loopy { "it is loopy" } else { "it is a family of positions" });
-    }
-    let coordinates = (0..game.dimensions).map(|variable| Item::Number(Term::Var(variable)));
-    let mut flattener = Flattener {
-        interp,
-        module: &module,
-        game,
-        frame: Frame::new(written.frame, game.arguments.iter().cloned().map(Item::Known).chain(coordinates)),
-        variables: game.dimensions,
-        outside: Vec::new(),
-        others: Vec::new(),
-        work: 0,
-        most_work: MOST_WORK,
-        depth: 0,
-        unrolled: 1,
-        keeps_repeats: true,
-    };
-    let flat = flattener.whole_game(written)?;
+    let mut flattener = Flattener::new(interp, &module, game);
+    let flat = flattener.any_game()?;
     Ok((flat, flattener.outside, flattener.others))
 }
 
@@ -85,7 +70,40 @@ fn own_position(coordinates: Vec<Term>) -> Target {
     Target::Sum(vec![Piece::Part { other: None, coordinates, copies: Term::Const(1) }])
 }
 
-impl Flattener<'_> {
+impl<'a> Flattener<'a> {
+    fn new(interp: &'a mut Interp, module: &'a Module, game: &'a Rc<Instance>) -> Self {
+        Self {
+            interp,
+            module,
+            game,
+            frame: Frame::new(0, []),
+            variables: 0,
+            outside: Vec::new(),
+            others: Vec::new(),
+            work: 0,
+            most_work: MOST_WORK,
+            depth: 0,
+            unrolled: 1,
+            keeps_repeats: true,
+            notes: None,
+        }
+    }
+
+    fn any_game(&mut self) -> Flat<FlatGame> {
+        let game = self.game;
+        let Some(written) = game.game.map(|id| &self.module.games[id]) else { return Ok(nim()) };
+        if !game.layout.is_numeric() {
+            return Err("a coordinate is a list");
+        }
+        if game.loopy || game.is_family {
+            return Err(if game.loopy { "it is loopy" } else { "it is a family of positions" });
+        }
+        let coordinates = (0..game.dimensions).map(|variable| Item::Number(Term::Var(variable)));
+        self.frame = Frame::new(written.frame, game.arguments.iter().cloned().map(Item::Known).chain(coordinates));
+        self.variables = game.dimensions;
+        self.whole_game(written)
+    }
+
     fn whole_game(&mut self, game: &Game) -> Flat<FlatGame> {
         let id = self.game.id;
         let exists =
@@ -98,7 +116,7 @@ impl Flattener<'_> {
         })?;
         let mut rules = Vec::new();
         for rule in &game.rules {
-            let branches = self.rule(rule)?.into_iter();
+            let branches = self.at(rule.span, |this| this.rule(rule))?.into_iter();
             rules.extend(
                 branches.map(|branch| FlatRule {
                     steps: branch.steps,
@@ -120,6 +138,9 @@ impl Flattener<'_> {
     /// A table asks about each cell only once, so a condition on lists or texts need not keep its moves from being flat.
     fn condition_or(&mut self, outside: Outside, lower: impl FnOnce(&mut Self) -> Flat<Term>) -> Flat<Term> {
         self.attempt(lower).or_else(|reason| {
+            if self.notes.is_some() {
+                return Err(reason);
+            }
             self.spend(1).map_err(|_| reason)?;
             let place = place_among(&mut self.outside, outside, Outside::eq);
             Ok(Term::Outside(place, (0..self.game.dimensions).map(Term::Var).collect()))

@@ -44,7 +44,7 @@ impl Flattener<'_> {
         only(steps, target)
     }
 
-    fn pieces(&mut self, position: &Expr) -> Flat<Vec<Piece>> {
+    pub(super) fn pieces(&mut self, position: &Expr) -> Flat<Vec<Piece>> {
         self.nested(|this| match this.constant(position)? {
             Some(Value::Position(sum)) => {
                 this.spend(sum.len())?;
@@ -52,7 +52,7 @@ impl Flattener<'_> {
                 sum.terms().map(|(part, copies)| this.part(part.instance, constants(part.at), copies)).collect()
             }
             Some(_) => Err(NOT_NUMBERS),
-            None => this.varying_pieces(position),
+            None => this.at(position.span, |this| this.varying_pieces(position)),
         })
     }
 

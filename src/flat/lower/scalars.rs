@@ -56,8 +56,9 @@ impl Flattener<'_> {
     pub(super) fn scalar(&mut self, expr: &Expr) -> Flat<Scalar> {
         let (term, is_truth) = self.nested(|this| match this.constant(expr)? {
             Some(value) => scalar_of(&Item::Known(value)),
-            None => this.varying_scalar(expr),
+            None => this.at(expr.span, |this| this.varying_scalar(expr)),
         })?;
+        self.note_term(&term, expr.span);
         Ok((self.shallow(term)?, is_truth))
     }
 
@@ -75,6 +76,7 @@ impl Flattener<'_> {
                 let mut term = self.number(first)?;
                 for link in short(links)? {
                     term = term.binary(link.operator, self.number(&link.operand)?);
+                    self.note_term(&term, first.span.to(link.operand.span));
                 }
                 (term, false)
             }
@@ -91,6 +93,7 @@ impl Flattener<'_> {
                 (Term::Function(*function, self.all_numbers(arguments)?), function.gives_truth())
             }
             ExprKind::Builtin(Builtin::Fold(fold), arguments) => self.fold(*fold, &arguments[0])?,
+            ExprKind::Builtin(Builtin::Ask(question), position) => self.question(*question, &position[0], expr.span)?,
             _ => return Err(NOT_NUMBERS),
         })
     }
@@ -189,13 +192,19 @@ impl Flattener<'_> {
 
     fn call(&mut self, function: usize, arguments: &[Expr]) -> Flat<Scalar> {
         let most_work = self.most_work;
-        self.most_work = most_work.min(self.work + MOST_INLINED);
+        if self.notes.is_none() {
+            self.most_work = most_work.min(self.work + MOST_INLINED);
+        }
         let inlined = self.attempt(|this| {
             let (steps, (body, is_truth)) = this.inline(function, arguments, Self::scalar)?;
             Ok((after_lets(steps, body)?, is_truth))
         });
         self.most_work = most_work;
         inlined.or_else(|reason| {
+            // A proof can call only what it can learn.
+            if self.notes.is_some() && !self.module.functions[function].remembers {
+                return Err(reason);
+            }
             let arguments = self.all_numbers(arguments).map_err(|_| reason)?;
             let outside = Outside::Function { function, gives_truth: self.module.functions[function].gives_truth };
             Ok((

@@ -1,4 +1,4 @@
-//! A language and engine for impartial games: Sprague-Grundy values, winning moves, periods and formulas.
+//! A language and engine for impartial games: Sprague-Grundy values, winning moves, periods, formulas and proofs.
 //!
 //! Load rules as a [`Program`], open a [`Session`] on it, and ask about positions:
 //!

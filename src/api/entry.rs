@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::session::query_about;
 use super::{Program, Session};
 use crate::base::problem::Fallible;
-use crate::syntax::ast::{Ask, Statement};
+use crate::syntax::ast::{Ask, Expr, Query, Statement};
 use crate::syntax::{self, Source, words};
 use crate::{Error, Outcome, Summary};
 
@@ -44,7 +44,12 @@ impl Session {
     /// runs. It has only this entry's queries and warnings.
     pub fn accept(&mut self, source: Source) -> Result<&Program, Error> {
         let mut written = self.program.definitions();
-        let entered = written.parse_statements(source, parse_entry)?;
+        let is_named = |word| {
+            written.statements.iter().flat_map(defined_names).any(|name| name == word)
+                || written.settings.iter().any(|setting| setting.name.text == word)
+        };
+        let parser = if is_named("prove") { parse_expression_first } else { parse_entry };
+        let entered = written.parse_statements(source, parser)?;
         let replaced: HashSet<&str> = entered.iter().flat_map(defined_names).collect();
         written.statements.retain_mut(|statement| {
             if let Statement::Unpacking(unpacking) = statement {
@@ -89,9 +94,22 @@ fn defined_names(statement: &Statement) -> Vec<&str> {
 
 fn parse_entry(source: &Source, index: u32) -> Fallible<Vec<Statement>> {
     syntax::parse_program(source, index).or_else(|as_statements| match syntax::parse_expression(source, index) {
-        Ok(expr) => Ok(vec![query_about(expr, |expr| Ok(Ask::Print(vec![expr])))?]),
+        Ok(expr) => printing(expr),
         Err(as_expression) => Err(if opens_like_a_statement(source.text()) { as_statements } else { as_expression }),
     })
+}
+
+/// For a program that has a `prove` of its own, which `prove(3)` then calls.
+fn parse_expression_first(source: &Source, index: u32) -> Fallible<Vec<Statement>> {
+    let statements = parse_entry(source, index)?;
+    match (&statements[..], syntax::parse_expression(source, index)) {
+        ([Statement::Query(Query { ask: Ask::Prove(_), .. })], Ok(expr)) => printing(expr),
+        _ => Ok(statements),
+    }
+}
+
+fn printing(expr: Expr) -> Fallible<Vec<Statement>> {
+    Ok(vec![query_about(expr, |expr| Ok(Ask::Print(vec![expr])))?])
 }
 
 /// Whether the first word starts a statement, or nearly does.

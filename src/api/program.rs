@@ -140,6 +140,14 @@ impl Program {
         Self::check_warning_from(written.sources.len() as u32 - 1, written, &[], false)
     }
 
+    /// Its definitions, with the statements of a text that the library has written.
+    pub(super) fn extended_by(&self, text: &str) -> Result<Self, Error> {
+        let mut written = self.definitions();
+        let statements = written.parse(Source::new("<formula>", text), syntax::parse_program)?;
+        written.statements.extend(statements);
+        Self::check_warning_from(u32::MAX, written, &[], false)
+    }
+
     /// The same program, ready to record an input. Its warnings have been given.
     pub(super) fn with_blank_recordings(&self) -> Result<Self, Error> {
         let recordings = Some(self.module().input.fields.iter().map(|_| OnceLock::new()).collect());

@@ -163,7 +163,7 @@ impl Session {
             |worker, query| {
                 let Ask::Period { game, .. } = &query.ask else { unreachable!("the query is a `period`") };
                 let game = worker.interp.instance(game)?;
-                Ok(worker.engine.borrow_mut().period(&game, last.min(i64::MAX as u64), false)?.found)
+                Ok(worker.engine.borrow_mut().period(&game, last.min(i64::MAX as u64), false)?.search.found)
             },
         )
     }

@@ -22,7 +22,7 @@ use crate::{Error, Outcome, Summary};
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Options {
-    /// Uses only the rules and the definition of mex: no kernels, periods or closed forms.
+    /// Uses only the rules and the definition of mex: no value comes from a kernel, a period, a closed form or a proof.
     pub plain: bool,
     /// The most threads to use. By default, 1.
     pub jobs: usize,
@@ -108,7 +108,8 @@ impl Session {
         if let Some((share, shares)) = shard.filter(|&(share, shares)| share < 1 || share > shares) {
             return Err(Error::new(CallFault::NoSuchShard { share, shares }.into(), sources));
         }
-        let plan = Plan { max_moves, shard, first_index: self.queries_run };
+        let extend = &|text: &str| self.program.extended_by(text).ok().map(|program| program.module().clone());
+        let plan = Plan { max_moves, shard, first_index: self.queries_run, extend };
         self.queries_run += module.queries.len();
         let summary = with_room(|| self.runner.run(module, sources, plan, sink));
         self.runner.save_tables();

@@ -97,6 +97,17 @@ impl Problem {
         matches!(self.0.stop, Some(Stop::Memory { .. }))
     }
 
+    /// Whether a question was too large for the method that was tried, so that another may still answer it.
+    pub(crate) fn is_refusal(&self) -> bool {
+        self.is_out_of_memory() || self.is_stop() && self.0.stop.is_none()
+    }
+
+    /// The same place, with a fault that says more.
+    pub(crate) fn wrapped<F: Fault>(self, wrap: impl FnOnce(Problem) -> F) -> Self {
+        let Details { span, position, .. } = (*self.0).clone();
+        Self(Box::new(Details { span, position, ..*Self::from(wrap(self)).0 }))
+    }
+
     /// Whether the budget ran out, which must end the run even where other failures are put off.
     pub(crate) fn is_stop(&self) -> bool {
         matches!(self.0.kind, ErrorKind::Limit | ErrorKind::Cancelled)

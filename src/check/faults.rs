@@ -68,6 +68,10 @@ pub(super) enum CheckFault {
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Role {
     Value,
+    /// What a `for` of `check` or `assume` runs over.
+    Cases,
+    /// What follows `prove`.
+    Claim,
     TakenApart,
     Indexed,
     Target(Layout),

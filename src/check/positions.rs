@@ -43,6 +43,18 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// The same question before the locals are known. It reports nothing.
+    pub(super) fn may_name_a_game(&self, expr: &ast::Expr) -> bool {
+        match &expr.ungrouped().kind {
+            ast::ExprKind::Call(callee, _) => self.may_name_a_game(callee),
+            ast::ExprKind::Name(name) => self
+                .names
+                .get(name.as_str())
+                .is_some_and(|&index| matches!(self.definitions[index].global, Global::Game(_))),
+            _ => false,
+        }
+    }
+
     pub(super) fn named_game(&mut self, id: GameId, arguments: &'a [Argument], span: Span) -> NamedGame {
         let game = self.written_game(id);
         let names = || game.parameters.iter().map(|parameter| parameter.0.text.as_str());

@@ -4,7 +4,7 @@ use super::Checker;
 use super::faults::{CheckFault, GameOutline, Quantity, Role};
 use super::kind::Kind;
 use super::positions::{NamedGame, has_default_axes};
-use super::scope::{Scope, loop_slots};
+use super::scope::{Loops, Scope, loop_slots};
 use crate::base::operations::Comparison;
 use crate::base::problem::Span;
 use crate::ir::builtin::{Builtin, Question};
@@ -25,7 +25,12 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn query(&mut self, query: &'a ast::Query) -> Query {
-        let clauses = self.clauses(&query.clauses);
+        let loops = match &query.ask {
+            ast::Ask::Prove(claim) if !self.may_name_a_game(claim) => Loops::Endless,
+            ast::Ask::Check(_) | ast::Ask::Assume(_) => Loops::Checked,
+            _ => Loops::Finite,
+        };
+        let clauses = self.clauses_with(&query.clauses, loops);
         let ask = self.ask(query, &clauses);
         self.finish_query(ask, query.misere, clauses, query.span)
     }
@@ -93,8 +98,18 @@ impl<'a> Checker<'a> {
             },
             ast::Ask::Check(condition) => Ask::Check(self.typed(condition, TRUTH)),
             ast::Ask::Assume(claim) => Ask::Assume(self.assumption(claim, clauses)),
+            ast::Ask::Prove(subject) => self.proof(subject),
             ast::Ask::Print(items) => Ask::Print(items.iter().map(|item| self.typed(item, ANYTHING)).collect()),
         }
+    }
+
+    fn proof(&mut self, subject: &'a ast::Expr) -> Ask {
+        if let Some(game) = self.game_ref(subject.ungrouped()) {
+            return Ask::ProveGame(game.reference);
+        }
+        let (claim, kind) = self.expression(subject);
+        self.require(&kind, TRUTH, Role::Claim, claim.span);
+        Ask::Prove(claim)
     }
 
     /// Notes the games that a misère query plays.

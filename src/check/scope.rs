@@ -9,7 +9,7 @@ use super::expression::Lowered;
 use super::faults::{CheckFault, Role};
 use super::kind::Kind;
 use crate::base::problem::Span;
-use crate::ir::kinds::{Kinds, LIST, TEXT, TRUTH};
+use crate::ir::kinds::{Kinds, LIST, NUMBER, SEQUENCE, TEXT, TRUTH};
 use crate::ir::{Clause, Expr, ExprKind, GameId, Pattern, Slot};
 use crate::syntax::ast;
 
@@ -26,6 +26,15 @@ pub(super) struct Scope<'a> {
     pub needs: Needs,
     /// Rises whenever a part of this definition or query fails.
     pub failures: usize,
+}
+
+/// What a `for` may run over.
+#[derive(Clone, Copy)]
+pub(super) enum Loops {
+    Finite,
+    /// The same, in a claim that could be proven instead.
+    Checked,
+    Endless,
 }
 
 struct Local<'a> {
@@ -177,11 +186,19 @@ impl<'a> Checker<'a> {
 
     /// Leaves the clauses' names declared.
     pub(super) fn clauses(&mut self, clauses: &'a [ast::Clause]) -> Vec<Clause> {
+        self.clauses_with(clauses, Loops::Finite)
+    }
+
+    pub(super) fn clauses_with(&mut self, clauses: &'a [ast::Clause], loops: Loops) -> Vec<Clause> {
         let lower = |clause: &'a ast::Clause| match clause {
             ast::Clause::If(condition) => Clause::If(self.typed(condition, TRUTH)),
             ast::Clause::For(pattern, list) => {
                 let (list, kind) = self.expression(list);
-                let element = self.element_of(&kind, LIST | TEXT, Role::Value, list.span);
+                let element = match loops {
+                    Loops::Endless if kind.may_be == SEQUENCE => Kind::of(NUMBER),
+                    Loops::Checked => self.element_of(&kind, LIST | TEXT, Role::Cases, list.span),
+                    _ => self.element_of(&kind, LIST | TEXT, Role::Value, list.span),
+                };
                 Clause::For(self.pattern(pattern, element, self.scope.mark()), list)
             }
             ast::Clause::With(pattern, value) => {

@@ -3,7 +3,7 @@
 use super::faults::{CheckFault, GameOutline, Heading, HeapRule, Quantity, Role};
 use crate::base::problem::{Control, ErrorKind, Fault, Naming, Wording, counted};
 use crate::ir::faults::Misuse;
-use crate::ir::kinds::{Kinds, describe};
+use crate::ir::kinds::{Kinds, SEQUENCE, describe};
 use crate::ir::{CoordinateKind, Layout};
 
 impl Fault for CheckFault {
@@ -164,7 +164,11 @@ fn wrong_kind(wanted: Kinds, found: Kinds, role: Role, naming: Naming) -> Wordin
     let plain = Misuse::WrongKind { wanted, found }.wording(naming);
     let labelled = plain.clone().label(format!("this is {}", describe(found)));
     match role {
-        Role::Value => labelled,
+        Role::Cases if found == SEQUENCE => {
+            labelled.hint("give it an end, as in `0..=1000` or `upto(S, n)`; only `prove` takes endless ranges")
+        }
+        Role::Value | Role::Cases => labelled,
+        Role::Claim => labelled.hint("write `prove GAME`, or a claim such as `prove sg(g[n]) == n % 4 for n in 0..`"),
         Role::TakenApart => plain.label("this needs a list").hint("a pattern in parentheses takes a list apart"),
         Role::Indexed => labelled.hint("`[ ]` goes after a list, a text or the name of a game"),
         Role::Target(Layout::Heap) => labelled.hint(

@@ -17,10 +17,10 @@ Examples:
   sgl eval kayles.game               run its queries
   sgl help eval                      the options of a command
 
-Exit status: 0 done, 1 a `check` or `assume` failed, 2 a wrong call or an error found before running, \
+Exit status: 0 done, 1 a `check`, `prove` or `assume` did not hold, 2 a wrong call or an error found before running, \
 3 an error or a limit while running, 130 interrupted.";
 
-/// Sprague-Grundy values, winning moves, periods and formulas of impartial games
+/// Sprague-Grundy values, winning moves, periods, formulas and proofs of impartial games
 #[derive(Parser)]
 #[command(name = "sgl", version, after_help = OVERVIEW, max_term_width = 120)]
 pub struct Cli {
@@ -227,7 +227,7 @@ pub struct Printing {
 #[derive(Args)]
 #[command(next_help_heading = "Engine and limits")]
 pub struct Running {
-    /// `plain` uses only the rules and the definition of mex: no kernels, periods or closed forms
+    /// `plain` uses only the rules and the definition of mex: no kernels, periods, closed forms or theorems
     #[arg(long, value_enum, default_value_t)]
     pub engine: Engine,
     /// Say on standard error which method each game got, and why

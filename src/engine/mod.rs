@@ -1,11 +1,12 @@
 //! Answers questions about positions. [`Engine`] keeps what has been learnt, and hands each question what it needs.
 //!
-//! Each folder uses only those before it: `thresholds`, `common`, `loopy`, `value`, `outcome`, `misere`.
+//! Each folder uses only those before it: `thresholds`, `common`, `loopy`, `value`, `outcome`, `misere`, `proofs`.
 
 mod common;
 mod loopy;
 mod misere;
 mod outcome;
+mod proofs;
 mod solver;
 pub(crate) mod thresholds;
 mod value;
@@ -15,17 +16,18 @@ use std::rc::Rc;
 use crate::base::budget::Budget;
 use crate::base::problem::Fallible;
 use crate::interp::{Interp, World};
-use crate::position::{Instance, Position, Rules, Value};
+use crate::position::Position;
+use common::{AttemptProof, Context, Shapes};
 pub(crate) use common::{Config, Move, Moves, Notes};
-use common::{Context, Shapes};
 pub use common::{Grundy, StoredTable, TableStore, Winner};
 use loopy::Loopy;
 use misere::{Misere, MisereRecords};
 pub(crate) use outcome::Sieve;
 use outcome::{LengthRecords, Lengths, OutcomeRecords, Outcomes, SieveRecords, Sieves};
+pub(crate) use proofs::{Description, PeriodFinding};
 pub use value::Period;
-pub(crate) use value::{Asked, Claimed, Oracle, PeriodSearch, Request};
-use value::{Finder, Known, MoveFinder, PeriodQuestion, Values};
+pub(crate) use value::{Asked, Claimed, Oracle, PeriodSearch, Raced, Request};
+use value::{Finder, Known, MoveFinder, Values};
 
 pub(crate) struct Engine {
     context: Context,
@@ -45,10 +47,11 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub(crate) fn new(world: Rc<World>, config: Config, oracle: Option<Box<dyn Oracle>>, budget: &Budget) -> Self {
+        let attempt = (!config.plain).then_some(proofs::attempt_unasked as AttemptProof);
         Self {
             interp: Interp::new(world.clone(), budget),
-            context: Context { config, budget: budget.clone(), shapes: Shapes::new(world) },
-            known: Known::new(oracle),
+            context: Context { config, budget: budget.clone(), shapes: Shapes::new(world), attempt },
+            known: Known::new(oracle, budget),
             loopy: Loopy::default(),
             sieves: SieveRecords::default(),
             lengths: LengthRecords::default(),
@@ -63,6 +66,7 @@ impl Engine {
     pub(crate) fn set_budget(&mut self, budget: &Budget) {
         self.interp.set_budget(budget);
         self.context.budget = budget.clone();
+        self.known.set_budget(budget);
         self.exact.iter_mut().for_each(|exact| exact.set_budget(budget));
     }
 
@@ -80,7 +84,7 @@ impl Engine {
         if !self.known.has_assumptions() {
             return self;
         }
-        let Context { config, budget, shapes } = &self.context;
+        let Context { config, budget, shapes, .. } = &self.context;
         self.exact.get_or_insert_with(|| Box::new(Self::new(shapes.world().clone(), config.clone(), None, budget)))
     }
 
@@ -116,35 +120,10 @@ impl Engine {
         Misere { context: &self.context, rules: &mut self.interp, records: &mut self.misere }
     }
 
-    /// Whether the player to move wins in misère play.
-    pub(crate) fn misere_wins(&mut self, position: &Position) -> Fallible<bool> {
+    /// Whether the player to move wins in misère play, by a search.
+    fn misere_wins(&mut self, position: &Position) -> Fallible<bool> {
         let mut misere = Misere { context: &self.context, rules: &mut self.interp, records: &mut self.misere };
         misere.wins(position, &mut self.misere_outcomes)
-    }
-
-    /// Looks at a game's heaps up to `last`, and at no more than a proof needs.
-    pub(crate) fn period(&mut self, game: &Rc<Instance>, last: u64, misere: bool) -> Fallible<PeriodSearch> {
-        let question = PeriodQuestion::new(game, last, misere, &mut self.values().finder)?;
-        if let Some(answer) = question.by_shape(&mut self.values())? {
-            return Ok(answer);
-        }
-        let budget = self.context.budget.clone();
-        let span = game.span.expect("a period is asked of a named game");
-        let mut position = Position::default();
-        question.by_cells(&budget, |heap| {
-            position.clear();
-            self.interp.push_position(game, &[Value::Int(heap)], &mut position, span)?;
-            if !misere {
-                return Ok(self.values().cell(&position)?.value);
-            }
-            let exists = self.interp.all_exist(&position)?;
-            exists.then(|| self.misere().value(&position).map(Grundy::Number)).transpose()
-        })
-    }
-
-    /// A game's period, if the work that a heap as large as `heap` would get can prove one.
-    pub(crate) fn proven_period(&mut self, game: &Rc<Instance>, heap: i64) -> Fallible<Option<Period>> {
-        Ok(PeriodQuestion::proven(game, heap, &mut self.values().finder)?)
     }
 
     /// Drops the tables that were not used since the last call, once they add up to much memory.

@@ -3,10 +3,9 @@
 use std::rc::Rc;
 
 use super::common::{EngineFault, subject};
-use super::outcome::{Length, race};
-use super::thresholds::DEFAULT_LAST_HEAP;
-use super::value::{PeriodQuestion, all_moves};
-use super::{Engine, Grundy, Period, Winner};
+use super::outcome::Length;
+use super::value::all_moves;
+use super::{Engine, Grundy, Winner};
 use crate::base::numbers::Undefined;
 use crate::base::problem::Fallible;
 use crate::interp::Solver;
@@ -40,7 +39,7 @@ impl Solver for Engine {
     }
 
     fn period_figure(&mut self, figure: PeriodFigure, game: &Rc<Instance>) -> Fallible<Traced<Value>> {
-        let found = proven_period(self.without_assumptions(), game)?;
+        let found = self.without_assumptions().required_period(game)?;
         let number = match figure {
             PeriodFigure::Period => found.period,
             PeriodFigure::Preperiod => found.preperiod,
@@ -72,23 +71,18 @@ fn work_out(engine: &mut Engine, question: Question, position: &Position) -> Fal
             };
             provenance.of(Value::Int(number as i64))
         }
-        Question::Wins => {
-            race(engine, Engine::sieves, position, false, |engine| engine.outcomes().wins(position))?.map(Value::Bool)
-        }
+        Question::Wins => engine.wins(position)?.map(Value::Bool),
         Question::Draws => {
             engine.interp.require_exists(position)?;
-            engine.outcomes().winner(position)?.map(|winner| Value::Bool(winner == Some(Winner::Draw)))
+            engine.winner(position)?.map(|winner| Value::Bool(winner == Some(Winner::Draw)))
         }
         Question::Remoteness => computed(length(engine.without_assumptions(), position, Length::Remoteness)?),
         Question::Suspense => computed(length(engine.without_assumptions(), position, Length::Suspense)?),
         Question::MisereSg => computed(Value::Int(engine.misere().value(position)? as i64)),
-        Question::MisereWins => {
-            let by_search = |engine: &mut Engine| Ok(Provenance::Computed.of(engine.misere_wins(position)?));
-            race(engine, Engine::sieves, position, true, by_search)?.map(Value::Bool)
-        }
+        Question::MisereWins => engine.wins_in_misere_play(position)?.map(Value::Bool),
         Question::Genus => computed(Value::Text(engine.misere().genus(position)?.as_str().into())),
         Question::Moves => computed(as_list(all_moves(position, &mut engine.interp, &engine.context.budget)?)),
-        Question::WinningMoves => engine.outcomes().all_winning_moves(position)?.map(as_list),
+        Question::WinningMoves => engine.all_winning_moves(position)?.map(as_list),
         Question::WinningWays => engine.moves().ways(position)?.map(Value::Int),
     })
 }
@@ -100,19 +94,6 @@ fn length(engine: &mut Engine, position: &Position, length: Length) -> Fallible<
     // A cycle in a game that is not loopy is an error, which the search for a value reports.
     let _ = engine.values().value(position)?;
     Err(EngineFault::Drawn { position: subject(position) }.into())
-}
-
-/// What the query `period` proves, or failing that what a huge heap would get.
-fn proven_period(engine: &mut Engine, game: &Rc<Instance>) -> Fallible<Period> {
-    let unproven = |last| EngineFault::NoProvenPeriod { game: game.to_string(), last }.into();
-    if !PeriodQuestion::new(game, DEFAULT_LAST_HEAP, false, &mut engine.values().finder)?.can_be_proven() {
-        return Err(unproven(None));
-    }
-    if let Some(found) = engine.period(game, DEFAULT_LAST_HEAP, false)?.found.filter(|found| found.proven) {
-        return Ok(found);
-    }
-    let found = engine.proven_period(game, DEFAULT_LAST_HEAP as i64)?;
-    found.ok_or_else(|| unproven(Some(engine.known.heaps_tabulated(game).max(DEFAULT_LAST_HEAP + 1) - 1)))
 }
 
 fn as_list(sums: Vec<Position>) -> Value {

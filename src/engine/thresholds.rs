@@ -71,6 +71,23 @@ pub(crate) const MANY_OPTIONS: u64 = 1 << 22;
 /// A refusal suggests more memory only where so many bytes would do.
 pub(crate) const LARGEST_MACHINE: u128 = 1 << 40;
 
+// Proofs.
+
+/// No proof is sought unasked for a position in a smaller box.
+pub(crate) const FEWEST_CELLS_FOR_PROOF: u128 = 1 << 14;
+/// The prover gets one step for so many of the other methods', and one for each once the box has so many cells.
+pub(crate) const PROOF_SHARE: u64 = 16;
+pub(crate) const HUGE_CELLS: u128 = 1 << 28;
+/// What its first attempt gets.
+pub(crate) const FIRST_PROOF_STEPS: u64 = 1 << 18;
+/// What a look-up in a theorem earns the other methods, and what they start with.
+pub(crate) const STEPS_PER_PROVEN_CELL: u64 = 16;
+pub(crate) const FIRST_RATION_STEPS: u64 = 1 << 14;
+/// They get no turn at a box with more cells than this for each step.
+pub(crate) const CELLS_PER_RATION_STEP: u128 = 64;
+/// The first table in which `period` looks for a pattern to prove.
+pub(crate) const FIRST_PERIOD_HEAPS: u64 = 64;
+
 // Who wins, without values.
 
 /// What such a search pays for a position and for an option, beyond the steps of the rules.

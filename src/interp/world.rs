@@ -10,8 +10,9 @@ use smallvec::SmallVec;
 use super::FastPath;
 use super::calls::Constant;
 use crate::base::sieve::Sieve;
+use crate::base::stack::with_room;
 use crate::ir::{GameId, Layout, Module};
-use crate::position::{Identity, Instance, Provenance, Value};
+use crate::position::{Identity, Instance, Part, Position, Provenance, Value};
 
 const MOST_IDENTITIES: usize = 1 << 12;
 
@@ -58,6 +59,13 @@ impl Arguments {
     }
 }
 
+fn holds_position(value: &Value) -> bool {
+    match value {
+        Value::List(items) => with_room(|| items.iter().any(holds_position)),
+        _ => matches!(value, Value::Position(_)),
+    }
+}
+
 impl World {
     /// Everything in it is interpreted.
     pub(crate) fn new(module: Arc<Module>) -> Rc<Self> {
@@ -96,6 +104,29 @@ impl World {
     #[inline]
     pub(crate) fn instance_by_id(&self, id: usize) -> Rc<Instance> {
         self.instances.borrow()[id].clone()
+    }
+
+    pub(crate) fn owns(&self, game: &Rc<Instance>) -> bool {
+        self.instances.borrow().get(game.id).is_some_and(|own| Rc::ptr_eq(own, game))
+    }
+
+    /// Its own instance for one of any world with the same games. `None` if a position is among the arguments, which
+    /// would bring that world's instances in.
+    pub(crate) fn own_instance(&self, game: &Rc<Instance>) -> Option<Rc<Instance>> {
+        match game.game {
+            _ if self.owns(game) => Some(game.clone()),
+            None => Some(self.star()),
+            Some(id) => (!game.arguments.iter().any(holds_position)).then(|| self.instance(id, &game.arguments)),
+        }
+    }
+
+    /// The same for a sum.
+    pub(crate) fn own_position(&self, position: &Position) -> Option<Position> {
+        let mut own = Position::default();
+        for (part, copies) in position.terms() {
+            own.push(Part { instance: &self.own_instance(part.instance)?, at: part.at }, copies);
+        }
+        Some(own)
     }
 
     pub(crate) fn sieve(&self) -> RefMut<'_, Sieve> {

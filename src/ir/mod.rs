@@ -159,6 +159,9 @@ pub(crate) enum Ask {
     Check(Expr),
     /// `sg(position) == formula`.
     Assume(Expr),
+    /// Its clauses may have endless loops.
+    Prove(Expr),
+    ProveGame(GameRef),
     Print(Vec<Expr>),
 }
 

@@ -6,7 +6,7 @@ pub(crate) enum Provenance {
     /// Worked out from the rules, position by position.
     #[default]
     Computed,
-    /// Given by a closed form or a proven period.
+    /// Given by a closed form, a proven period or a theorem.
     Proven,
     /// Given by an `assume`, beyond the cases that were checked.
     Assumed,

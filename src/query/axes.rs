@@ -149,13 +149,11 @@ impl<'a> Axes<'a> {
             let wanted = if has_formula { Claimed::Outcome } else { Claimed::Value };
             return table.sweep(worker, self.cell_count(), wanted, &mut |met| match met {
                 Met::Numbers(numbers) => visit(Winners::Numbers(numbers)),
-                Met::Single(engine, interp, position) => {
-                    visit(Winners::One(interp.rely_on(engine.outcomes().winner(position)?)))
-                }
+                Met::Single(engine, interp, position) => visit(Winners::One(interp.rely_on(engine.winner(position)?))),
             });
         }
         self.each_position(worker.interp, &mut |interp, _, position| {
-            let winner = engine.borrow_mut().outcomes().winner(position)?;
+            let winner = engine.borrow_mut().winner(position)?;
             visit(Winners::One(interp.rely_on(winner)))
         })
     }

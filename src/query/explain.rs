@@ -104,6 +104,9 @@ fn explain_part(worker: &mut Worker, part: Part, misere: bool, shown: usize) -> 
 
 /// What gave the value of a heap that is too large to tabulate.
 fn shortcut(engine: &mut Engine, part: Part) -> Fallible<Basis> {
+    if engine.has_theorem_on_values(part.instance) {
+        return Ok(Basis::Theorem);
+    }
     Ok(match engine.proven_period(part.instance, part.at[0])? {
         Some(found) if found.saltus == 0 => Basis::Period { period: found.period, preperiod: found.preperiod },
         _ => Basis::ClosedForm,

@@ -107,7 +107,7 @@ impl Fault for QueryFault {
             Self::TooManyToCount { could_fit } => {
                 let more_memory = format!(", or allow more memory with `{}`", naming(Control::MaxMemory));
                 Wording::new("there are too many cells to count within the memory limit")
-                    .label("no short proven period without saltus covers these")
+                    .label("no proof covers these")
                     .hint(format!("count a smaller range{}", if *could_fit { &more_memory } else { "" }))
             }
             Self::TooManyUnordered { most } => Wording::new(format!("`unordered` can choose at most {most} cells"))

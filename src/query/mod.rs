@@ -1,7 +1,7 @@
 //! One module for each query, each giving a plain value of [`results`]. [`run`] takes a program's queries in turn.
 //!
-//! `check`, `assume` and `guess` enter their query's frame and walk its bindings themselves. The others answer one
-//! binding, in a frame that [`single`] is called in.
+//! `check`, `assume`, `guess` and `prove` of a claim enter their query's frame and walk its bindings themselves. The
+//! others answer one binding, in a frame that [`single`] is called in.
 
 mod assume;
 mod axes;
@@ -14,9 +14,12 @@ mod faults;
 mod folds;
 mod guess;
 mod parallel;
+mod period;
 mod printing;
+mod prove;
 pub(crate) mod results;
 pub(crate) mod run;
+mod settlement;
 mod sieved;
 mod single;
 pub(crate) mod solve;

@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 pub(crate) use super::cells::Cells;
 pub(crate) use super::datum::Datum;
+pub(crate) use super::settlement::{Doubt, Fact, Grounds, Proof, Settlement};
 pub(crate) use super::sum_text::SumText;
 use crate::base::problem::Span;
 use crate::engine::{Grundy, PeriodSearch, Winner};
 use crate::formula::{Formula, Language, Subject};
 use crate::position::Progression;
+use crate::proof::Method;
 use crate::syntax::Source;
 
 /// One result of one query. A [`Reporter`](crate::Reporter) writes it out.
@@ -57,6 +59,7 @@ pub(crate) enum Answer {
     Count(Count),
     Check(Check),
     Assume(Check),
+    Prove(Proof),
     Guess(Guess),
     Print(Vec<Datum>),
 }
@@ -73,6 +76,7 @@ impl Outcome {
             Answer::Count(_) => "count",
             Answer::Check(_) => "check",
             Answer::Assume(_) => "assume",
+            Answer::Prove(_) => "prove",
             Answer::Guess(_) => "guess",
             Answer::Print(_) => "print",
         }
@@ -220,6 +224,7 @@ pub(crate) enum Basis {
         preperiod: u64,
     },
     ClosedForm,
+    Theorem,
     Assumption,
 }
 
@@ -228,6 +233,12 @@ pub(crate) struct PeriodAnswer {
     /// With its arguments: `sub([1, 3, 4])`.
     pub game: String,
     pub search: PeriodSearch,
+    /// The prover's, if the proof is its own.
+    pub method: Option<Method>,
+    /// It is there unless the period is proven.
+    pub doubt: Option<Doubt>,
+    /// The first heap that breaks a period that was seen, if the prover has found it.
+    pub fails_at: Option<i64>,
 }
 
 #[derive(Debug, Clone)]
@@ -269,6 +280,25 @@ pub(crate) struct Guess {
     pub went_outside: bool,
     /// Another cell, on which the last formula that fitted the cases fails.
     pub counterexample: Option<Bindings>,
+    /// It is there if the formula is.
+    pub proof: Option<GuessProof>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct GuessProof {
+    /// What the formula was claimed for: `a in 0.., b in 1..`.
+    pub ranges: String,
+    pub settlement: Settlement,
+}
+
+impl Guess {
+    pub(crate) fn is_proven(&self) -> bool {
+        self.settlement().and_then(Settlement::holds) == Some(true)
+    }
+
+    pub(crate) fn settlement(&self) -> Option<&Settlement> {
+        self.proof.as_ref().map(|proof| &proof.settlement)
+    }
 }
 
 #[derive(Debug, Clone)]

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::assume::Assumptions;
+use super::guess::{Extend, Surroundings};
 use super::results::{Answer, Origin, Outcome};
 use super::stretches::Loop;
 use super::survey::{Sink, Survey};
-use super::{Workspace, check, guess, parallel, printing};
+use super::{Workspace, check, guess, parallel, printing, prove};
 use crate::base::budget::Budget;
 use crate::base::problem::Fallible;
 use crate::engine::Config;
@@ -23,18 +24,19 @@ pub(crate) type SinkWithEnds<'a> = &'a mut dyn FnMut(Option<Outcome>) -> Flow;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Summary {
-    /// Whether every `check` and `assume` that ran held. A false `assume` also ends the run.
+    /// Whether every `check` and `assume` that ran held, and every `prove` succeeded. A false `assume` also ends the run.
     pub checks_hold: bool,
 }
 
 /// What shapes the results of a run.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Plan {
+#[derive(Clone, Copy)]
+pub(crate) struct Plan<'a> {
     pub max_moves: usize,
     /// Which share of the bindings, from 1 up to the number of shares.
     pub shard: Option<(u64, u64)>,
     /// The index that the first query's results carry.
     pub first_index: usize,
+    pub extend: Extend<'a>,
 }
 
 pub(crate) struct Runner {
@@ -93,6 +95,7 @@ impl Runner {
             let flow = self.query(module, index, origin, plan, &mut |outcome| {
                 let is_false = match &outcome.answer {
                     Answer::Check(check) | Answer::Assume(check) => check.counterexample.is_some(),
+                    Answer::Prove(proof) => proof.settlement.holds() != Some(true),
                     _ => false,
                 };
                 let ends_run = is_false && matches!(outcome.answer, Answer::Assume(_));
@@ -117,14 +120,19 @@ impl Runner {
                 let cases = Loop::of(module, query, &self.config, &self.budget);
                 Answer::Check(check::run(&mut self.exact().worker(), &cases, condition)?)
             }
-            Ask::Guess(cells) => Answer::Guess(guess::run(&mut self.exact().worker(), query, cells)?),
+            Ask::Guess(cells) => {
+                let surroundings = Surroundings { origin: &origin, config: &self.config, extend: plan.extend };
+                Answer::Guess(guess::run(&mut self.exact().worker(), query, cells, &surroundings)?)
+            }
+            Ask::Prove(condition) => Answer::Prove(prove::claim(&mut self.exact().worker(), query, condition)?),
             Ask::Assume(_) => self.assume(module, index)?,
             ask => {
                 let Plan { max_moves, shard, .. } = plan;
                 let survey =
                     Survey { module, query, origin, config: &self.config, budget: &self.budget, max_moves, shard };
-                let may_assume = !query.misere && !matches!(ask, Ask::Period { .. });
+                let may_assume = !query.misere && !matches!(ask, Ask::Period { .. } | Ask::ProveGame(_));
                 if let Some(workspace) = self.assuming.as_mut().filter(|_| may_assume) {
+                    workspace.adopt_theorems(&self.exact.borrow());
                     return survey.run_in_turn(&mut workspace.worker(), &mut 0, sink);
                 }
                 let mut workspace = self.exact.borrow_mut();
@@ -132,7 +140,11 @@ impl Runner {
                 if let Some(flow) = printing::run(&survey, worker, sink)? {
                     return Ok(flow);
                 }
-                let is_parallel = survey.repeats() && !query.shares_tables && self.config.jobs > 1;
+                // A theorem stays on the thread that has proven it.
+                let is_parallel = survey.repeats()
+                    && !query.shares_tables
+                    && self.config.jobs > 1
+                    && !matches!(ask, Ask::ProveGame(_));
                 return if is_parallel {
                     parallel::run(&survey, worker, sink)
                 } else {

@@ -1,13 +1,10 @@
 //! Answers one binding of a query that gives a result for each.
 
-use super::faults::QueryFault;
-use super::results::{Answer, Datum, PeriodAnswer};
-use super::{Worker, count, explain, solve, table};
-use crate::base::problem::{Fallible, Fault};
-use crate::engine::thresholds::DEFAULT_LAST_HEAP;
+use super::results::{Answer, Datum};
+use super::{Worker, count, explain, period, prove, solve, table};
+use crate::base::problem::Fallible;
 use crate::interp::Interp;
-use crate::ir::faults::QueryNumber;
-use crate::ir::{Ask, Expr, GameRef, Query};
+use crate::ir::{Ask, Expr, Query};
 use crate::position::Position;
 
 /// The query's frame is current, with its variables bound.
@@ -27,14 +24,17 @@ pub(super) fn answer(worker: &mut Worker, query: &Query, max_moves: usize) -> Fa
                 explain::explain(worker, &position, query.misere, max_moves).map_err(|problem| problem.at(sum.span))?,
             )
         }
-        Ask::Period { game, limit } => Answer::Period(period(worker, game, limit.as_ref(), query.misere)?),
+        Ask::Period { game, limit } => Answer::Period(period::run(worker, game, limit.as_ref(), query.misere)?),
         Ask::Count { size, cells, unordered, modulus } => {
             Answer::Count(count::run(worker, size.as_ref(), cells, *unordered, modulus.as_ref())?)
         }
         Ask::Print(items) => {
             Answer::Print(items.iter().map(|item| printed(worker.interp, item)).collect::<Fallible<_>>()?)
         }
-        Ask::Check(_) | Ask::Assume(_) | Ask::Guess(_) => unreachable!("these give one result over all their bindings"),
+        Ask::ProveGame(game) => Answer::Prove(prove::game(worker, game)?),
+        Ask::Check(_) | Ask::Assume(_) | Ask::Guess(_) | Ask::Prove(_) => {
+            unreachable!("these give one result over all their bindings")
+        }
     })
 }
 
@@ -42,19 +42,6 @@ fn position(interp: &mut Interp, sum: &Expr) -> Fallible<Position> {
     let mut position = Position::default();
     interp.build(sum, &mut position)?;
     Ok(position)
-}
-
-fn period(worker: &mut Worker, game: &GameRef, limit: Option<&Expr>, misere: bool) -> Fallible<PeriodAnswer> {
-    let game = worker.interp.instance(game)?;
-    let last = match limit {
-        None => DEFAULT_LAST_HEAP,
-        Some(limit) => {
-            let last = worker.interp.int(limit)?;
-            last.try_into()
-                .map_err(|_| QueryFault::TooSmall { quantity: QueryNumber::LastHeap, number: last }.at(limit.span))?
-        }
-    };
-    Ok(PeriodAnswer { game: game.to_string(), search: worker.engine.borrow_mut().period(&game, last, misere)? })
 }
 
 pub(super) fn printed(interp: &mut Interp, item: &Expr) -> Fallible<Datum> {

@@ -10,8 +10,15 @@ use crate::position::Position;
 pub(crate) fn solve(worker: &mut Worker, position: &Position, misere: bool, max_moves: usize) -> Fallible<Solution> {
     let by_formula =
         if misere { None } else { worker.engine.borrow_mut().outcomes().solve_by_formula(position, max_moves)? };
-    let Some(solved) = by_formula else { return Ok(solve_by_value(worker, position, misere, max_moves)?.0) };
-    let (winner, found) = worker.interp.rely_on(solved);
+    let (winner, found) = match by_formula {
+        Some(solved) => worker.interp.rely_on(solved),
+        None => match solve_by_value(worker, position, misere, max_moves) {
+            Err(problem) if problem.is_refusal() && !misere => {
+                worker.engine.borrow_mut().solve_by_proof(position, max_moves)?.ok_or(problem)?
+            }
+            solved => return Ok(solved?.0),
+        },
+    };
     describe(worker, position, winner, &found)
 }
 

@@ -66,7 +66,7 @@ fn each_lost(
     if misere {
         axes.require_room(worker.interp)?;
         each_misere_cell(worker, axes, &mut |engine, cell| match cell {
-            Some(position) => note(!engine.misere_wins(position)?),
+            Some(position) => note(!engine.misere_cell_wins(position)?),
             None => note(false),
         })
     } else {

@@ -20,7 +20,7 @@ fn run(game: &str, queries: &[String], plain: bool) -> (Vec<String>, u64) {
     let program = Program::parse(&text).unwrap_or_else(|error| panic!("{text}\n{error}"));
     let config = Config { plain, jobs: 1, notes: None, store: None, fingerprint: Arc::new(|_| String::new()) };
     let mut runner = Runner::new(program.module(), config, &Budget::default());
-    let plan = Plan { max_moves: 20, shard: None, first_index: 0 };
+    let plan = Plan { max_moves: 20, shard: None, first_index: 0, extend: &|_| None };
     let mut values = Vec::new();
     let ended = runner.budget().clone().within(1 << 28, || {
         runner.run(program.module(), program.sources(), plan, &mut |outcome| {
@@ -120,5 +120,20 @@ fn rising_requests_cost_a_few_times_the_last() {
         let [rising, falling] = [rising, falling].map(|question| run(game, &[question], false));
         assert_eq!(rising.0, falling.0, "{game}");
         assert!(rising.1 <= 5 * falling.1, "{} steps against {}: {game}", rising.1, falling.1);
+    }
+}
+
+#[test]
+fn a_theorem_does_not_slow_down_what_a_table_does_better() {
+    for (game, question) in [
+        ("game g { take 1..=n / 2 }", "print sum(sg(g[k]) for k in 0..=1e6)"),
+        ("game g { take powers(2) }", "print len([k for k in 0..=1e6 if wins(g[k])])"),
+        ("game g[a, b] { take any from 1..=2 heaps equally }", "print len([k for k in 0..=1e5 if wins(g[k, k + 9])])"),
+    ] {
+        let proof = run(game, &["prove g".into()], false).1;
+        let alone = run(game, &[question.into()], false);
+        let after = run(game, &["prove g".into(), question.into()], false);
+        assert_eq!(after.0, alone.0, "{game}");
+        assert!(after.1 - proof <= 2 * alone.1, "{} steps against {}: {game}", after.1 - proof, alone.1);
     }
 }

@@ -33,6 +33,11 @@ impl Workspace {
         Worker { interp: &mut self.interp, engine: &self.engine }
     }
 
+    /// The other has the same games.
+    pub(crate) fn adopt_theorems(&self, other: &Workspace) {
+        self.engine.borrow_mut().adopt(other.engine.borrow().theorems());
+    }
+
     pub(crate) fn save_tables(&self) {
         self.engine.borrow().save_tables();
     }

@@ -6,7 +6,7 @@ use super::buffer::Out;
 use super::faults::ReportFault;
 use super::format::{error_at, warning};
 use super::text::phrases;
-use super::{Error, ReportError};
+use super::{Error, ReportError, grounds};
 use crate::engine::Grundy;
 use crate::query::results::{Answer, Axis, Cells, Datum, Members, Outcome};
 
@@ -60,6 +60,10 @@ impl Bfile {
     ) -> Result<(), ReportError> {
         if let Answer::Check(check) | Answer::Assume(check) = &outcome.answer {
             return Ok(comment(out, &format!("{}: {}", phrases::query(outcome), phrases::verdict(check)))?);
+        }
+        if let Answer::Prove(proof) = &outcome.answer {
+            let subject = phrases::subject(outcome, &phrases::query(outcome));
+            return Ok(comment(out, &format!("{subject}: {}", grounds::verdict(outcome, proof)))?);
         }
         let terms = terms(outcome).ok_or_else(|| error_at(outcome, ReportFault::ResultNotForBfile))?;
         if let Terms::Line(_, cells) | Terms::Array(_, _, cells) = terms

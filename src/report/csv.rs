@@ -38,14 +38,14 @@ impl Csv {
                 columns.extend(numbered.iter().map(String::as_str));
                 cells.extend(values.iter().map(Field::Datum));
             }
-            answer => {
-                for (name, field) in fields::of(answer, style.emit) {
+            _ => {
+                for (name, field) in fields::of(outcome, style.emit) {
                     columns.push(name);
                     cells.push(field);
                 }
             }
         }
-        let never_assumed = outcome.misere || matches!(outcome.answer, Answer::Period(_));
+        let never_assumed = outcome.misere || matches!(outcome.answer, Answer::Period(_) | Answer::Prove(_));
         let marked = outcome.assumed || self.assuming && outcome.bindings.is_some() && !never_assumed;
         self.assuming |= matches!(outcome.answer, Answer::Assume(_));
         columns.extend(marked.then_some("assumed"));
@@ -155,6 +155,7 @@ fn write_cell(out: &mut (impl Write + ?Sized), field: &Field) -> io::Result<()> 
     match field {
         Field::Null => {}
         Field::Word(text) => write_text(out, text)?,
+        Field::Sentence(text) => write_text(out, text)?,
         Field::Datum(Datum::Text(text) | Datum::Written(text)) => write_text(out, text)?,
         Field::Text(text) => write_text(out, &text.to_string())?,
         Field::Bool(_) | Field::Number(_) | Field::Datum(Datum::Bool(_) | Datum::Int(_)) => {

@@ -5,16 +5,20 @@ use std::ops::RangeInclusive;
 
 use serde::{Serialize, Serializer};
 
-use super::Language;
+use super::{Language, grounds};
 use crate::engine::{Grundy, Winner};
 use crate::formula::{Kind, Subject};
-use crate::query::results::{Answer, Axis, Bindings, Check, Datum, Explained, Guess, Members, Solution, WinningMove};
+use crate::query::results::{
+    Answer, Axis, Bindings, Check, Datum, Doubt, Explained, Guess, Members, Outcome, Proof, Settlement, Solution,
+    WinningMove,
+};
 
 pub(super) enum Field<'a> {
     Null,
     Bool(bool),
     Number(i128),
     Word(&'a str),
+    Sentence(String),
     Text(&'a dyn Display),
     Datum(&'a Datum),
     List(Vec<Field<'a>>),
@@ -26,8 +30,8 @@ pub(super) enum Field<'a> {
 pub(super) type Fields<'a> = Vec<(&'a str, Field<'a>)>;
 
 /// All but the cells of `table` and `losing`, which are too many to go this way.
-pub(super) fn of(answer: &Answer, emit: Option<Language>) -> Fields<'_> {
-    match answer {
+pub(super) fn of(outcome: &Outcome, emit: Option<Language>) -> Fields<'_> {
+    match &outcome.answer {
         Answer::Table(table) => tabulated(&table.position, &table.axes),
         Answer::Losing(losing) => tabulated(&losing.position, &losing.axes),
         Answer::Solve(solution) => solved(solution),
@@ -44,6 +48,8 @@ pub(super) fn of(answer: &Answer, emit: Option<Language>) -> Fields<'_> {
                 ("saltus", or_null(found, |found| number(found.saltus))),
                 ("proven", Field::Bool(found.is_some_and(|found| found.proven))),
                 ("computed", number(answer.search.computed)),
+                ("fails_at", or_null(answer.fails_at, number)),
+                ("reason", reason(outcome, answer.doubt.as_ref())),
             ]
         }
         Answer::Count(count) => vec![
@@ -52,7 +58,8 @@ pub(super) fn of(answer: &Answer, emit: Option<Language>) -> Fields<'_> {
             ("total", Field::Word(&count.total)),
         ],
         Answer::Check(check) | Answer::Assume(check) => checked(check),
-        Answer::Guess(guess) => guessed(guess, emit),
+        Answer::Prove(proof) => proved(outcome, proof),
+        Answer::Guess(guess) => guessed(outcome, guess, emit),
         Answer::Print(values) => vec![("values", Field::List(values.iter().map(Field::Datum).collect()))],
     }
 }
@@ -132,7 +139,22 @@ fn checked(check: &Check) -> Fields<'_> {
     ]
 }
 
-fn guessed(guess: &Guess, emit: Option<Language>) -> Fields<'_> {
+fn reason(outcome: &Outcome, doubt: Option<&Doubt>) -> Field<'static> {
+    or_null(doubt, |doubt| Field::Sentence(grounds::reason(outcome, doubt)))
+}
+
+fn proved<'a>(outcome: &Outcome, proof: &'a Proof) -> Fields<'a> {
+    let settlement = &proof.settlement;
+    vec![
+        ("holds", or_null(settlement.holds(), Field::Bool)),
+        ("counterexample", or_null(settlement.counterexample(), |bindings| Field::Object(bound(bindings)))),
+        ("reason", reason(outcome, settlement.doubt())),
+        ("kind", or_null(grounds::kind(proof), Field::Word)),
+        ("method", or_null(grounds::proof_method(proof), Field::Sentence)),
+    ]
+}
+
+fn guessed<'a>(outcome: &Outcome, guess: &'a Guess, emit: Option<Language>) -> Fields<'a> {
     let source = |language| or_null(guess.found.as_ref(), |found| Field::Word(found.source(language)));
     let kind = or_null(guess.found.as_ref(), |found| match found.formula.kind() {
         Kind::Value => Field::Word("value"),
@@ -141,7 +163,13 @@ fn guessed(guess: &Guess, emit: Option<Language>) -> Fields<'_> {
     });
     let mut fields = vec![("formula", source(Language::Sgl)), ("kind", kind), ("cases", number(guess.cases))];
     fields.extend(emit.map(|language| ("emitted", source(language))));
-    fields.push(("counterexample", or_null(guess.counterexample.as_ref(), |cell| Field::Object(bound(cell)))));
+    let settlement = guess.settlement();
+    let counterexample = guess.counterexample.as_ref().or(settlement.and_then(Settlement::counterexample));
+    fields.extend([
+        ("counterexample", or_null(counterexample, |cell| Field::Object(bound(cell)))),
+        ("proven", Field::Bool(guess.is_proven())),
+        ("reason", reason(outcome, settlement.and_then(Settlement::doubt))),
+    ]);
     fields
 }
 
@@ -152,6 +180,7 @@ impl Serialize for Field<'_> {
             Self::Bool(truth) | Self::Datum(Datum::Bool(truth)) => serializer.serialize_bool(*truth),
             Self::Number(number) => serializer.serialize_i128(*number),
             Self::Word(word) => serializer.serialize_str(word),
+            Self::Sentence(text) => serializer.serialize_str(text),
             Self::Text(text) => serializer.collect_str(text),
             Self::List(items) => serializer.collect_seq(items),
             Self::Runs(runs) => serializer.collect_seq(runs.iter().cloned().flatten()),

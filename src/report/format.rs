@@ -50,7 +50,7 @@ impl Format {
             (Self::Text | Self::Json, _) | (_, Ask::Table(_) | Ask::Losing(_)) => true,
             (Self::Csv, _) => !query.clauses.is_empty(),
             (Self::Bfile, Ask::Print(items)) => items.len() == 1,
-            (Self::Bfile, ask) => matches!(ask, Ask::Check(_) | Ask::Assume(_)),
+            (Self::Bfile, ask) => matches!(ask, Ask::Check(_) | Ask::Assume(_) | Ask::Prove(_) | Ask::ProveGame(_)),
         }
     }
 }

@@ -17,7 +17,7 @@ pub(super) fn write(out: &mut Out, style: Style, outcome: &Outcome) -> io::Resul
     all.extend(outcome.bindings.as_ref().map(|bindings| ("bindings", Field::Object(fields::bound(bindings)))));
     all.extend(outcome.misere.then_some(("misere", Field::Bool(true))));
     all.extend(outcome.assumed.then_some(("assumed", Field::Bool(true))));
-    all.extend(fields::of(&outcome.answer, style.emit));
+    all.extend(fields::of(outcome, style.emit));
     write_field(&mut *out, &Field::Object(all))?;
     out.retract(b'}');
     match &outcome.answer {

@@ -11,6 +11,7 @@ mod excerpt;
 mod faults;
 mod fields;
 mod format;
+mod grounds;
 mod json;
 mod plain;
 mod plot;

@@ -8,7 +8,7 @@ use super::fields::{self, Field};
 use super::format::{error_at, warning};
 use super::terminal::{printable, printable_lines};
 use super::text::phrases;
-use super::{Error, Style};
+use super::{Error, Style, grounds};
 use crate::engine::Grundy;
 use crate::query::results::{Answer, Datum, Losing, Outcome, Table};
 
@@ -37,8 +37,14 @@ impl Plain {
                 remarks.extend(check.counterexample.is_some().then(|| error_at(outcome, failure())));
                 Ok(())
             }
-            answer => {
-                fields::of(answer, style.emit).iter().try_for_each(|(_, value)| field(out, value))?;
+            Answer::Prove(proof) => {
+                let failure =
+                    || ReportFault::Fails { query: outcome.query(), verdict: grounds::verdict(outcome, proof) };
+                remarks.extend((proof.settlement.holds() != Some(true)).then(|| error_at(outcome, failure())));
+                Ok(())
+            }
+            _ => {
+                fields::of(outcome, style.emit).iter().try_for_each(|(_, value)| field(out, value))?;
                 out.end_line()
             }
         }
@@ -80,6 +86,7 @@ fn field(out: &mut Out, value: &Field) -> io::Result<()> {
         Field::Bool(truth) => write!(out, "{truth} "),
         Field::Number(number) => write!(out, "{number} "),
         Field::Word(word) => write!(out, "{} ", printable(word)),
+        Field::Sentence(text) => write!(out, "{} ", printable(text)),
         Field::Text(text) => write!(out, "{} ", printable(&text.to_string())),
         Field::Datum(value) => datum(out, value),
         Field::List(items) => items.iter().try_for_each(|item| field(out, item)),

@@ -71,7 +71,7 @@ impl<W: Write> Reporter<W> {
     }
 
     /// Hands over what the reader should be told and the format has no place for: in plain output a failed `check` or
-    /// the use of an `assume`, and in a b-file doubts about its indices.
+    /// `prove`, or the use of an `assume`, and in a b-file doubts about its indices.
     pub fn take_remarks(&mut self) -> Vec<Error> {
         std::mem::take(&mut self.remarks)
     }

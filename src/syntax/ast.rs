@@ -123,10 +123,20 @@ pub(crate) enum Ask {
     Solve(Expr),
     Explain(Expr),
     Guess(Expr),
-    Period { game: Expr, limit: Option<Expr> },
-    Count { size: Option<Expr>, position: Expr, unordered: bool, modulus: Option<Expr> },
+    Period {
+        game: Expr,
+        limit: Option<Expr>,
+    },
+    Count {
+        size: Option<Expr>,
+        position: Expr,
+        unordered: bool,
+        modulus: Option<Expr>,
+    },
     Check(Expr),
     Assume(Expr),
+    /// Of a condition, or of a game.
+    Prove(Expr),
     Print(Vec<Expr>),
 }
 

@@ -122,8 +122,11 @@ impl<'a> Layout<'a> {
         if matches!(first.text, "}" | ";" | "game" | "fn" | "let") {
             return true;
         }
-        if first.text == "read" {
-            return second.is_some_and(|second| second.is_name());
+        // Either word may be a parameter or a variable, so whatever could go on as an expression does.
+        match first.text {
+            "read" => return second.is_some_and(|second| second.is_name()),
+            "prove" => return second.is_some_and(|second| second.is_name() || second.class == Class::Number),
+            _ => {}
         }
         words::starts_statement(first.text)
             && second.is_some_and(|second| match second.text {

@@ -158,6 +158,7 @@ fn form(expected: &Expected, found: &str, before: &[Token]) -> String {
         ("let", _) => CONSTANT,
         ("game" | "loopy", _) => "write a game as `game NAME(PARAMETERS)[COORDINATES] { RULES }`",
         ("period", _) => "the query is `period GAME [up to N]`",
+        ("prove", _) => "the query is `prove GAME`, or `prove CONDITION for n in 0..`",
         ("count", _) => "the query is `count [K of] POSITION [unordered] [mod M]`",
         _ if expected.value => "a value is a number, a name, a list or a position",
         ("misere" | "misère", _) if before.len() == 1 => "elsewhere, ask with `misere_sg(p)` or `misere_wins(p)`",

@@ -220,6 +220,7 @@ impl Builder<'_> {
             Rule::kw_guess => Ask::Guess(first),
             Rule::kw_check => Ask::Check(first),
             Rule::kw_assume => Ask::Assume(first),
+            Rule::kw_prove => Ask::Prove(first),
             Rule::kw_period => Ask::Period { game: first, limit: self.expression_after(parts, Rule::kw_up)? },
             _ => {
                 let (size, position) = match self.expression_after(parts, Rule::kw_of)? {

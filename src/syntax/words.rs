@@ -9,8 +9,10 @@ pub(super) const RESERVED: [&str; 19] = [
 
 pub(super) const RULE_WORDS: [&str; 6] = ["take", "split", "octal", "hexadecimal", "move", "win"];
 pub(super) const DEFINITION_WORDS: [&str; 5] = ["game", "loopy", "fn", "let", "read"];
-pub(super) const QUERY_WORDS: [&str; 12] =
-    ["table", "losing", "solve", "explain", "period", "count", "check", "guess", "assume", "print", "misere", "misère"];
+pub(super) const QUERY_WORDS: [&str; 13] = [
+    "table", "losing", "solve", "explain", "period", "count", "check", "prove", "guess", "assume", "print", "misere",
+    "misère",
+];
 
 pub(crate) fn starts_statement(word: &str) -> bool {
     RULE_WORDS.contains(&word) || DEFINITION_WORDS.contains(&word) || QUERY_WORDS.contains(&word)

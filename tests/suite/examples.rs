@@ -26,7 +26,7 @@ fn every_example_has_a_summary_and_checks_something() {
         let text = fs::read_to_string(&path).unwrap();
         let summary = text.lines().next().unwrap();
         assert!(summary.starts_with("# ") && summary.ends_with(['.', '?']), "{} has no summary", path.display());
-        let checks = text.lines().any(|line| line.starts_with("check ") || line.starts_with("assume "));
+        let checks = text.lines().any(|line| ["check ", "prove ", "assume "].iter().any(|word| line.starts_with(word)));
         assert!(checks, "{} checks nothing", path.display());
     }
 }

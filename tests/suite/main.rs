@@ -29,6 +29,7 @@ mod output;
 mod periods;
 mod plain;
 mod play;
+mod proofs;
 mod queries;
 mod ranges;
 mod reading;
@@ -45,4 +46,5 @@ mod support;
 #[cfg(unix)]
 mod terminal;
 mod texts;
+mod theorems;
 mod threads;

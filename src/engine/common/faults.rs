@@ -1,6 +1,7 @@
 //! The engine's errors, and their words.
 
 use super::Grundy;
+use crate::base::budget::Stop;
 use crate::base::problem::{Control, ErrorKind, Fault, Naming, Problem, Wording, counted};
 use crate::position::{Instance, Position};
 
@@ -36,6 +37,16 @@ pub(crate) enum EngineFault {
         part: String,
         excess: Excess,
         advice: Vec<Advice>,
+    },
+    /// A refusal that the prover could not avert.
+    Unproven {
+        refusal: Problem,
+        game: String,
+        why: String,
+        /// Whether `prove`, which gets more work, might succeed.
+        may_be_asked: bool,
+        /// Whether its lost positions are proven.
+        has_outcomes: bool,
     },
     /// No part of a loopy game's graph that fits in memory decides it.
     Undecided {
@@ -122,12 +133,18 @@ impl Fault for EngineFault {
             | Self::Drawn { .. }
             | Self::EndlessDelay { .. }
             | Self::NoProvenPeriod { .. } => ErrorKind::Runtime,
-            Self::OutOfReach { .. } | Self::Undecided { .. } | Self::TooManyMoves { .. } => ErrorKind::Limit,
+            Self::OutOfReach { .. } | Self::Unproven { .. } | Self::Undecided { .. } | Self::TooManyMoves { .. } => {
+                ErrorKind::Limit
+            }
             Self::OptionOfSameValue { .. }
             | Self::NoOptionOfValue { .. }
             | Self::WonWithoutMove { .. }
             | Self::LostWithMove { .. } => ErrorKind::FalseAssumption,
         }
+    }
+
+    fn cause(&self) -> Option<Stop> {
+        if let Self::Unproven { refusal, .. } = self { refusal.details().stop } else { None }
     }
 
     fn wording(&self, naming: Naming) -> Wording {
@@ -170,6 +187,16 @@ impl Fault for EngineFault {
                 let advice: Vec<String> = advice.iter().map(|advice| advice.words(naming)).collect();
                 Wording::new(excess.words(part)).hint(advice.join("; or "))
             }
+            Self::Unproven { refusal, game, why, may_be_asked, has_outcomes } => {
+                let wording = refusal.details().fault.wording(naming);
+                let on_proofs = match (has_outcomes, may_be_asked) {
+                    (true, _) => format!("only the lost positions of {game} are proven, which serves a lone part"),
+                    (false, true) => format!("a short search found no proof, and `prove {game}` goes on for longer"),
+                    (false, false) => format!("there is no proof for {game}, as {why}"),
+                };
+                let advice = wording.hint.as_ref().map(|advice| format!("{advice} ({on_proofs})"));
+                wording.hint(advice.unwrap_or(on_proofs))
+            }
             Self::Undecided { part } => {
                 Wording::new(format!("gave up on {part}: the positions that fit in memory do not decide it"))
                     .hint(format!("set a ceiling with `where`; or {}", Advice::MoreMemory.words(naming)))
@@ -211,11 +238,11 @@ impl Excess {
 impl Advice {
     fn words(&self, naming: Naming) -> String {
         match self {
-            Self::DefaultEngine => "use the default engine, which has closed forms and periods".into(),
+            Self::DefaultEngine => "use the default engine, which has closed forms, periods and proofs".into(),
             Self::Period { game, last } => {
                 format!("look further for a period, with `period {game} up to {last}` first")
             }
-            Self::Formula => "find a formula with `guess` and rely on it with `assume`".into(),
+            Self::Formula => "find a formula with `guess`, and `prove` or `assume` it".into(),
             Self::FormulaForValues => {
                 "`assume wins(...)` only says who wins a lone part that is not below those checked, while this \
                 needs values; assume a formula for `sg(...)`"

@@ -16,7 +16,12 @@ mod shapes;
 mod store;
 mod sum_ids;
 
+use std::rc::Rc;
+
 use crate::base::budget::Budget;
+use crate::base::problem::Fallible;
+use crate::position::Instance;
+use crate::proof::{Subject, Theorem, Unsettled};
 pub(crate) use config::{Config, Notes};
 pub(super) use faults::{Advice, EngineFault, Excess, cycle_error, subject};
 pub(super) use grundy::copies_of;
@@ -41,6 +46,18 @@ pub(super) struct Context {
     pub config: Config,
     pub budget: Budget,
     pub shapes: Shapes,
+    /// `None` where no proof may be sought unasked.
+    pub attempt: Option<AttemptProof>,
+}
+
+/// Seeks a theorem on a game within so many steps, given those that are known.
+pub(super) type AttemptProof = fn(&Context, &[Rc<Theorem>], &Rc<Instance>, Subject, u64) -> Fallible<Attempt>;
+
+#[derive(Default)]
+pub(super) struct Attempt {
+    /// With any on the games that it leads to.
+    pub theorems: Vec<Rc<Theorem>>,
+    pub failure: Option<Unsettled>,
 }
 
 /// The cells from the origin to a corner with no negative coordinate.

@@ -4,12 +4,14 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::rc::Rc;
 
 use super::known::Claimed;
-use super::search::Finder;
+use super::search::{Finder, Raced, is_worth_a_proof, race_with_prover};
 use super::tables::{Asked, Effort, Request};
 use crate::base::problem::Fallible;
 use crate::engine::common::{Grundy, Point, volume};
 use crate::engine::loopy::Loopy;
+use crate::engine::thresholds::STEPS_PER_PROVEN_CELL;
 use crate::position::{Cell, Instance, Part, Position, Provenance, Traced};
+use crate::proof::Subject;
 
 pub(crate) struct Values<'a> {
     pub(in crate::engine) finder: Finder<'a>,
@@ -75,11 +77,25 @@ impl Values<'_> {
         if game.is_family || self.finder.known.record(game).value_formula.is_some() {
             return Ok(());
         }
-        self.finder.cover(game, request, Effort::Earned)?;
-        if let Asked::Cells { count, .. } = request.asked
-            && self.finder.known.record(game).in_table(request.corner).is_none()
-        {
-            self.finder.context.budget.require(count.min(volume(request.corner)), 1)?;
+        let count = if let Asked::Cells { count, .. } = request.asked { count } else { 0 };
+        let cover = |finder: &mut Finder| {
+            finder.cover(game, request, Effort::Earned)?;
+            if finder.known.record(game).in_table(request.corner).is_none() {
+                finder.context.budget.require(count.min(volume(request.corner)), 1)?;
+            }
+            Ok(())
+        };
+        let corner = Part { instance: game, at: request.corner };
+        if !is_worth_a_proof(corner) {
+            return cover(&mut self.finder);
+        }
+        if let Raced::Proven(_) = race_with_prover(&mut self.finder, corner, Subject::Values, cover)? {
+            // A table may still be quicker than a look-up for each cell.
+            let steps = (count * u128::from(STEPS_PER_PROVEN_CELL)).try_into().unwrap_or(u64::MAX);
+            let budget = &self.finder.context.budget;
+            if volume(request.corner) <= steps.into() {
+                budget.within(steps, || self.finder.cover(game, request, Effort::Earned))?;
+            }
         }
         Ok(())
     }

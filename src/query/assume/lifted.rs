@@ -12,6 +12,7 @@ use crate::engine::Claimed;
 use crate::interp::Interp;
 use crate::ir::{Module, Slot};
 use crate::position::{Flow, Instance, Part, Position, Provenance, Rules, Traced, Value};
+use crate::proof::Subject;
 use crate::query::faults::QueryFault;
 use crate::query::results::Check;
 use crate::query::stretches::Loop;
@@ -29,6 +30,8 @@ pub(super) struct Assumption {
     places: Places,
     /// The games of the checked parts, by their ids in the exact worker.
     games: BTreeMap<usize, Rc<Instance>>,
+    /// The games for which an earlier `prove` has settled what this would assume.
+    proven: Vec<Rc<Instance>>,
     /// The COORDS of the query's own bindings.
     coordinates: BTreeSet<Binding>,
     /// For all ARGS met so far, the COORDS that were checked with them.
@@ -45,6 +48,9 @@ impl Assumption {
             return Ok((check, None));
         }
         let (variables, arguments) = claim.variables();
+        let settles =
+            |subject| subject == Subject::Values || (subject, claim.claimed) == (Subject::Outcomes, Claimed::Outcome);
+        let proofs = exact.borrow_mut().worker().engine.borrow().asked_proofs().to_vec();
         let mut assumption = Self {
             exact: exact.clone(),
             module: cases.module.clone(),
@@ -55,6 +61,7 @@ impl Assumption {
             arguments,
             least: Binding::new(),
             games: BTreeMap::new(),
+            proven: proofs.into_iter().filter_map(|(game, subject)| settles(subject).then_some(game)).collect(),
             coordinates: BTreeSet::new(),
             checked: BTreeMap::new(),
             scratch: Position::default(),
@@ -104,6 +111,7 @@ impl Assumption {
                 .games
                 .values()
                 .any(|known| known.game == game.game && (any_arguments || known.arguments == game.arguments))
+            && !self.proven.iter().any(|proven| proven.game == game.game && proven.arguments == game.arguments)
     }
 
     /// The formula's value if the part fits. It is assumed only outside the checked bindings.

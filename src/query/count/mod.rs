@@ -2,6 +2,7 @@
 
 mod census;
 mod classes;
+mod proven;
 
 use num_bigint::BigUint;
 
@@ -61,10 +62,13 @@ fn count(worker: &mut Worker, axes: &Axes, choice: &Choice) -> Fallible<Tally> {
         Classes::of(worker, axes)?.each_block(&mut |block, weight| histogram.add(worker, block, weight))?;
         return Ok(tally::tally(&histogram.counts, choice, &budget)?);
     }
-    let mut outcomes = Outcomes::default();
-    if !outcomes.add_sieved(worker, axes)? {
-        Classes::of(worker, axes)?.each_block(&mut |block, weight| outcomes.add(worker, block, weight))?;
-    }
+    let outcomes = proven::by_theorem_or(worker, axes, |worker| {
+        let mut outcomes = Outcomes::default();
+        if !outcomes.add_sieved(worker, axes)? {
+            Classes::of(worker, axes)?.each_block(&mut |block, weight| outcomes.add(worker, block, weight))?;
+        }
+        Ok(outcomes)
+    })?;
     let reduced = |number: BigUint| choice.modulus.into_iter().fold(number, |number, modulus| number % modulus);
     Ok(Tally { losing: reduced(outcomes.losing), winning: reduced(outcomes.winning), total: reduced(outcomes.total) })
 }

@@ -1,7 +1,9 @@
-//! `guess`: gathers the cells of every binding into one sample, looks for a formula, and tries it outside the sample.
+//! `guess`: gathers the cells of every binding into one sample, looks for a formula, tries it outside the sample, and
+//! hands it to the prover.
 
 mod columns;
 mod outside;
+mod proving;
 mod wider;
 
 use hashbrown::HashSet;
@@ -17,12 +19,19 @@ use crate::formula::{self, Formula, Row, Sample, Subject};
 use crate::ir::{Query, Tabulated};
 use crate::position::Flow;
 use columns::Columns;
+pub(crate) use proving::Extend;
+pub(super) use proving::Surroundings;
 use wider::Ring;
 
 /// The search for a formula that also covers more members of the short ranges gets this many steps.
 const SHORT_RANGE_STEPS: u64 = 60_000_000;
 
-pub(super) fn run(worker: &mut Worker, query: &Query, cells: &Tabulated) -> Fallible<Guess> {
+pub(super) fn run(
+    worker: &mut Worker,
+    query: &Query,
+    cells: &Tabulated,
+    surroundings: &Surroundings,
+) -> Fallible<Guess> {
     let no_cell = || QueryFault::NoCellToGuessFrom.at(cells.position.span);
     let columns = Columns::find(worker, query, cells)?.ok_or_else(no_cell)?;
     let mut sample = columns.sample(gather(worker, &columns)?);
@@ -36,6 +45,7 @@ pub(super) fn run(worker: &mut Worker, query: &Query, cells: &Tabulated) -> Fall
         found: None,
         went_outside: false,
         counterexample: None,
+        proof: None,
     };
     let Some(mut formula) = formula::guess(&sample, budget)? else { return Ok(guess) };
 
@@ -62,10 +72,13 @@ pub(super) fn run(worker: &mut Worker, query: &Query, cells: &Tabulated) -> Fall
         guess.went_outside |= is_tried;
     }
 
-    let module = &worker.interp.world().module;
+    let module = worker.interp.world().module.clone();
     let functions = module.functions.iter().chain(&module.constants).map(|function| function.name.as_str());
     let taken: HashSet<&str> = functions.chain(module.games.iter().map(|game| game.name.as_str())).collect();
-    Ok(Guess { found: Some(Guessed::new(formula, &|name| taken.contains(name))), ..guess })
+    let taken = &|name: &str| taken.contains(name);
+    let found = Guessed::new(formula, taken);
+    let proof = proving::prove(worker, &columns, &found, surroundings, taken)?;
+    Ok(Guess { found: Some(found), proof: Some(proof), ..guess })
 }
 
 fn first_failure<'a>(formula: &Formula, rows: &'a [Row], budget: &Budget) -> Result<Option<&'a Row>, Stop> {

@@ -142,6 +142,7 @@ fn shortcut(basis: Basis) -> Option<String> {
             format!("The proven period of {period}, from heap {preperiod} on,")
         }
         Basis::ClosedForm => "The known formula for such rules".into(),
+        Basis::Theorem => "A theorem that is proven from the rules".into(),
         Basis::Assumption => "The assumed formula, which is not proven,".into(),
     })
 }

@@ -7,8 +7,8 @@ use super::page::{Ink, Page};
 use super::phrases;
 use crate::base::problem::counted;
 use crate::formula::{Kind, Subject};
-use crate::query::results::{Answer, Check, Count, Guess, Outcome, PeriodAnswer};
-use crate::report::Language;
+use crate::query::results::{Answer, Check, Count, Counterexample, Doubt, Guess, Outcome, PeriodAnswer, Settlement};
+use crate::report::{Language, grounds};
 
 pub(super) fn period(page: &mut Page, outcome: &Outcome, answer: &PeriodAnswer) -> io::Result<()> {
     page.heading(&phrases::subject(outcome, &answer.game))?;
@@ -18,21 +18,31 @@ pub(super) fn period(page: &mut Page, outcome: &Outcome, answer: &PeriodAnswer) 
             .say(&format!("No period shows in heaps 0 to {last}. A longer search, with `up to`, may find one."));
     };
     let (period, start) = (found.period, found.preperiod);
-    let (saltus, rise) = match found.saltus {
-        0 => Default::default(),
-        saltus => (format!(", saltus {saltus}"), format!(" + {saltus}")),
-    };
-    let figures = format!("period {period}, preperiod {start}{saltus}");
+    let rise = if found.saltus > 0 { format!(" + {}", found.saltus) } else { String::new() };
+    let figures = phrases::figures(found);
     let law = format!("g(n + {period}) = g(n){rise}");
     if found.proven {
         page.notice(Ink::Good, &format!("Proven: {figures}."))?;
-        // A closed form needs no table.
-        let evidence = if last > 0 { format!(" The proof needs heaps up to {last}.") } else { String::new() };
-        page.say(&format!("{law} for every n >= {start}.{evidence}"))
-    } else {
-        page.notice(Ink::Caution, &format!("Not proven, only seen: {figures}."))?;
-        page.say(&format!("{law} from n = {start} as far as heap {last}. Larger heaps may break the pattern."))
+        let evidence = match answer.method {
+            Some(method) => format!(" It shows in heaps 0 to {last}, and an {} proves it.", grounds::method(method)),
+            // A closed form needs no table.
+            None if last == 0 => String::new(),
+            None => format!(" The proof needs heaps up to {last}."),
+        };
+        return page.say(&format!("{law} for every n >= {start}.{evidence}"));
     }
+    page.notice(Ink::Caution, &format!("Not proven, only seen: {figures}."))?;
+    let seen = format!("{law} from n = {start} as far as heap {last}.");
+    if let Some(heap) = answer.fails_at {
+        page.say(&seen)?;
+        return page.notice(Ink::Bad, &format!("It FAILS later, at heap {heap}."));
+    }
+    page.say(&format!("{seen} Larger heaps may break the pattern."))?;
+    no_proof(page, outcome, answer.doubt.as_ref())
+}
+
+fn no_proof(page: &mut Page, outcome: &Outcome, doubt: Option<&Doubt>) -> io::Result<()> {
+    doubt.map_or(Ok(()), |doubt| page.say(&format!("There is no proof, as {}.", grounds::reason(outcome, doubt))))
 }
 
 pub(super) fn count(page: &mut Page, outcome: &Outcome, count: &Count) -> io::Result<()> {
@@ -62,6 +72,10 @@ pub(super) fn check(page: &mut Page, outcome: &Outcome, check: &Check) -> io::Re
         return Ok(());
     };
     page.notice(Ink::Bad, &verdict)?;
+    sides(page, outcome, failure)
+}
+
+pub(super) fn sides(page: &mut Page, outcome: &Outcome, failure: &Counterexample) -> io::Result<()> {
     let (Some(origin), Some(sides)) = (&outcome.origin, &failure.sides) else { return Ok(()) };
     for (span, value) in sides {
         let (written, value) = (phrases::source(origin.text(*span)), phrases::quoted(&phrases::datum(value)));
@@ -95,18 +109,29 @@ pub(super) fn guess(page: &mut Page, outcome: &Outcome, guess: &Guess) -> io::Re
         (Subject::Truth, _) => "is true exactly where the condition is",
     };
     let tried = if guess.went_outside { "and some beyond" } else { "tried" };
-    page.notice(Ink::Caution, &format!("An unproven guess. In the {cases} {tried}, it {meaning}:"))?;
+    let proof = guess.proof.as_ref();
+    let refutation = guess.settlement().and_then(Settlement::counterexample).filter(|_| failure.is_none());
+    let (ink, standing, lead) = match (proof, refutation) {
+        (Some(proof), _) if guess.is_proven() => {
+            (Ink::Good, "proven formula", format!("A proven formula. For every {}", proof.ranges))
+        }
+        (_, Some(_)) => (Ink::Bad, "false guess", format!("A false guess. In the {cases} {tried}")),
+        _ => (Ink::Caution, "unproven guess", format!("An unproven guess. In the {cases} {tried}")),
+    };
+    page.notice(ink, &format!("{lead}, it {meaning}:"))?;
     if let Some(cell) = failure {
         page.notice(Ink::Bad, &format!("(It FAILS where a short range is extended, for {cell}.)"))?;
+    } else if let Some(cell) = refutation {
+        page.notice(Ink::Bad, &format!("(It FAILS further out, for {}.)", phrases::bindings(cell)))?;
     }
     page.gap()?;
     page.line(found.source(Language::Sgl))?;
-    let (language, comment) = match page.style.emit {
-        Some(Language::Cpp) => (Language::Cpp, "// The same unproven guess in C++"),
-        Some(Language::Python) => (Language::Python, "# The same unproven guess in Python"),
+    let (language, comment, name) = match page.style.emit {
+        Some(Language::Cpp) => (Language::Cpp, "//", "C++"),
+        Some(Language::Python) => (Language::Python, "#", "Python"),
         Some(Language::Sgl) | None => return Ok(()),
     };
     page.gap()?;
-    page.line(comment)?;
+    page.line(&format!("{comment} The same {standing} in {name}"))?;
     page.line(found.source(language))
 }

@@ -6,6 +6,7 @@ mod findings;
 mod grid;
 mod page;
 pub(super) mod phrases;
+mod proofs;
 mod solve;
 mod survey;
 mod tables;
@@ -71,6 +72,7 @@ fn single(page: &mut Page, outcome: &Outcome) -> io::Result<()> {
         Answer::Period(period) => findings::period(page, outcome, period),
         Answer::Count(count) => findings::count(page, outcome, count),
         Answer::Check(check) | Answer::Assume(check) => findings::check(page, outcome, check),
+        Answer::Prove(proof) => proofs::write(page, outcome, proof),
         Answer::Guess(guess) => findings::guess(page, outcome, guess),
         Answer::Print(values) => return print(page, values, outcome.assumed),
     }?;

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use crate::base::problem::counted;
+use crate::engine::Period;
 use crate::query::results::{Bindings, Check, Datum, Outcome, SumText};
 use crate::report::terminal::{printable, shortened};
 
@@ -60,12 +61,12 @@ pub(super) fn datum(datum: &Datum) -> String {
 }
 
 /// Any text on one line of moderate length.
-pub(super) fn quoted(text: &str) -> String {
+pub(in crate::report) fn quoted(text: &str) -> String {
     printable(&shortened(text, LONGEST_QUOTE)).into_owned()
 }
 
 /// The user's own source, without its line breaks.
-pub(super) fn source(text: &str) -> String {
+pub(in crate::report) fn source(text: &str) -> String {
     // Comments can only stand before a line break. A `#` in a text is left alone.
     let code = text.lines().map(|line| match line.split_once('#') {
         Some((code, _)) if !code.contains('"') => code,
@@ -105,6 +106,12 @@ pub(in crate::report) fn verdict(check: &Check) -> String {
         Some(failure) if failure.bindings.is_empty() => "FAILS".into(),
         Some(failure) => format!("FAILS for {} (case {})", bindings(&failure.bindings), check.cases),
     }
+}
+
+/// `period 4, preperiod 1, saltus 4`.
+pub(in crate::report) fn figures(found: &Period) -> String {
+    let saltus = if found.saltus > 0 { format!(", saltus {}", found.saltus) } else { String::new() };
+    format!("period {}, preperiod {}{saltus}", found.period, found.preperiod)
 }
 
 /// `a`, `a and b`, `a, b and c`.

@@ -8,6 +8,7 @@ use super::page::{Ink, Page};
 use super::{phrases, solve};
 use crate::query::results::{Answer, Axis, Datum, Losing, Members, Origin, Outcome, Table};
 use crate::report::fields::winner;
+use crate::report::grounds;
 use crate::report::terminal::{printable, shortened, width};
 
 /// Past this many cells, what is gathered is written out, so that a survey of any length needs little memory.
@@ -70,7 +71,7 @@ impl Survey {
                 self.gathered += table.cells.len();
                 self.tables.push((table.clone(), outcome.assumed));
             }
-            answer => row.extend(cells(answer).into_iter().chain(outcome.assumed.then(|| "(assumed)".into()))),
+            _ => row.extend(cells(outcome).into_iter().chain(outcome.assumed.then(|| "(assumed)".into()))),
         }
         self.assumed |= outcome.assumed;
         self.gathered += row.len();
@@ -138,7 +139,7 @@ fn fits_a_row(answer: &Answer) -> bool {
     match answer {
         Answer::Table(table) => table.axes.len() <= 1 && table.cells.len() < MOST_GATHERED,
         Answer::Losing(losing) => !losing.axes.is_empty() && losing.indices.len() <= MOST_LOSING_CELLS,
-        Answer::Solve(_) | Answer::Period(_) | Answer::Count(_) | Answer::Print(_) => true,
+        Answer::Solve(_) | Answer::Period(_) | Answer::Count(_) | Answer::Prove(_) | Answer::Print(_) => true,
         Answer::Explain(_) | Answer::Check(_) | Answer::Assume(_) | Answer::Guess(_) => false,
     }
 }
@@ -161,6 +162,7 @@ fn headings(origin: &Origin, answer: &Answer) -> Vec<String> {
         Answer::Solve(solution) if solution.genus.is_some() => &["position", "sg", "genus", "winner", "a winning move"],
         Answer::Solve(_) => &["position", "sg", "winner", "a winning move"],
         Answer::Period(_) => &["period", "preperiod", "saltus", "status", "heaps up to"],
+        Answer::Prove(_) => &["proven", "how, or why not"],
         Answer::Count(_) => &["losing", "winning", "total"],
         Answer::Print(_) => {
             let heading = |span| shortened(&phrases::source(origin.text(span)), LONGEST_HEADING).into_owned();
@@ -171,8 +173,8 @@ fn headings(origin: &Origin, answer: &Answer) -> Vec<String> {
     names.iter().map(|&name| name.into()).collect()
 }
 
-fn cells(answer: &Answer) -> Vec<String> {
-    match answer {
+fn cells(outcome: &Outcome) -> Vec<String> {
+    match &outcome.answer {
         Answer::Table(table) => {
             let value = table.cells.get(0).map_or_else(|| "-".into(), |value| value.to_string());
             let genus = table.genus.as_ref().map(|genera| genera[0].as_deref().unwrap_or("-").to_owned());
@@ -195,9 +197,20 @@ fn cells(answer: &Answer) -> Vec<String> {
             let found = answer.search.found.as_ref();
             let figures =
                 found.map(|found| [found.period, found.preperiod, found.saltus].map(|figure| figure.to_string()));
-            let status = found.map_or("none found", |found| if found.proven { "proven" } else { "seen, not proven" });
+            let status = match (found, answer.fails_at) {
+                (None, _) => "none found".into(),
+                (Some(found), _) if found.proven => "proven".into(),
+                (_, Some(heap)) => format!("seen, fails at {heap}"),
+                (_, None) => "seen, not proven".into(),
+            };
             let figures = figures.unwrap_or_else(|| ["-"; 3].map(String::from));
-            figures.into_iter().chain([status.into(), answer.search.computed.to_string()]).collect()
+            figures.into_iter().chain([status, answer.search.computed.to_string()]).collect()
+        }
+        Answer::Prove(proof) => {
+            let proven = grounds::kind(proof)
+                .map_or("nothing", |kind| if kind == "value" { "values" } else { "lost positions" });
+            let reason = proof.settlement.doubt().map(|doubt| grounds::reason(outcome, doubt));
+            vec![proven.into(), reason.or_else(|| grounds::proof_method(proof)).unwrap_or_default()]
         }
         Answer::Count(count) => vec![count.losing.clone(), count.winning.clone(), count.total.clone()],
         Answer::Print(values) => values.iter().map(printed).collect(),

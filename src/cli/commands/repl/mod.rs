@@ -21,7 +21,7 @@ Type definitions and queries as in a file:
   game bash(k = 3) { take 1..=k }    a definition, which replaces an earlier one of its name
   take 1, 3, 4                       rules alone make the game `main`
   read n, sizes: n of number         constants from the file that `--input` names
-  table bash[0..=12]                 a query: table, losing, solve, explain, period, count, check, guess, assume
+  table bash[0..=12]                 a query: table, losing, solve, explain, period, count, check, prove, guess, assume
   sg(bash(4)[10])                    an expression, whose value is printed
 
 An unfinished statement goes on in the next line. A line that starts with `for`, `if`, `with`, `and` or `or` is added

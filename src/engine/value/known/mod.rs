@@ -2,17 +2,22 @@
 
 mod memo;
 mod oracle;
+mod theorems;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::tables::{Client, Tabulation};
+use crate::base::budget::Budget;
 use crate::base::problem::{Fallible, Span};
 use crate::engine::common::{Context, OwnedPart, Packing, Place, copies_of};
 use crate::engine::thresholds::{IDLE_BYTES, LEAST_BYTES_PER_POSITION, STEPS_PER_REQUEST};
 use crate::position::{Cell, Instance, Part, Position, Provenance, Traced};
+use crate::proof::{Subject, Theorem};
 pub(super) use memo::{Memo, Status};
 pub(crate) use oracle::{Claimed, Oracle};
+pub(super) use theorems::Standing;
+use theorems::Theorems;
 
 /// A guess at what a game's analysis takes.
 const BYTES_PER_GAME: usize = 2048;
@@ -34,6 +39,8 @@ pub(super) struct Record {
     /// Where the formulas that are assumed for this game are written.
     pub value_formula: Option<Span>,
     pub outcome_formula: Option<Span>,
+    /// The one on its values.
+    pub theorem: Option<Rc<Theorem>>,
     used_in_round: u64,
 }
 
@@ -50,10 +57,12 @@ impl Record {
         Some(cell.provenance.of(cell.value.number()?))
     }
 
-    /// Whether no formula and no table will ever give a value.
+    /// Whether no formula, no theorem and no table gives a value.
     #[inline]
     pub(super) fn is_only_searched(&self) -> bool {
-        self.value_formula.is_none() && self.table.try_borrow().is_ok_and(|table| table.is_none())
+        self.value_formula.is_none()
+            && self.theorem.is_none()
+            && self.table.try_borrow().is_ok_and(|table| table.is_none())
     }
 
     #[inline]
@@ -78,6 +87,9 @@ pub(crate) struct Known {
     records: Vec<Option<Box<Record>>>,
     live: Vec<usize>,
     oracle: Option<Box<dyn Oracle>>,
+    pub(in crate::engine) theorems: Theorems,
+    /// For the look-ups in them.
+    budget: Budget,
     /// Counts the calls of [`Known::release_unused`].
     round: u64,
     next_release: u64,
@@ -88,8 +100,27 @@ pub(crate) struct Known {
 }
 
 impl Known {
-    pub(crate) fn new(oracle: Option<Box<dyn Oracle>>) -> Self {
-        Self { oracle, ..Self::default() }
+    pub(crate) fn new(oracle: Option<Box<dyn Oracle>>, budget: &Budget) -> Self {
+        Self { oracle, budget: budget.clone(), ..Self::default() }
+    }
+
+    pub(crate) fn set_budget(&mut self, budget: &Budget) {
+        self.budget = budget.clone();
+    }
+
+    /// The plain engine keeps to the definitions.
+    pub(in crate::engine) fn adopt(&mut self, theorems: &[Rc<Theorem>], context: &Context) {
+        for theorem in theorems.iter().filter(|_| !context.config.plain) {
+            let game = context.shapes.world().own_instance(theorem.game());
+            let Some(game) = game.filter(|game| self.theorems.add(game, theorem)) else { continue };
+            let what = match theorem.subject() {
+                Subject::Values => "its values",
+                Subject::Outcomes => "its lost positions",
+                Subject::MisereOutcomes => "its lost positions in misère play",
+            };
+            context.config.note(&game, || format!("using a theorem on {what}, which is proven for every size"));
+            self.record(&game).theorem = self.theorems.on(&game, Subject::Values).cloned();
+        }
     }
 
     pub(crate) fn has_assumptions(&self) -> bool {
@@ -118,6 +149,7 @@ impl Known {
             memo: Memo::new(Packing::of(game)),
             value_formula: formula(Claimed::Value),
             outcome_formula: formula(Claimed::Outcome),
+            theorem: self.theorems.on(game, Subject::Values).cloned(),
             used_in_round: 0,
         }));
     }
@@ -179,7 +211,13 @@ impl Known {
         {
             return Ok(Some(number));
         }
-        Ok(self.by_id(part.instance.id).number_in_table(part.at))
+        let record = self.by_id(part.instance.id);
+        match (record.number_in_table(part.at), &record.theorem) {
+            (None, Some(theorem)) => {
+                Ok(theorem.cell(part.at, &self.budget)?.number().map(|number| Provenance::Proven.of(number)))
+            }
+            (number, _) => Ok(number),
+        }
     }
 
     #[inline]
@@ -225,6 +263,12 @@ impl Known {
     /// Whether anything is assumed of this game.
     pub(crate) fn has_formula(&mut self, game: &Rc<Instance>) -> bool {
         self.outcome_formula(game).is_some() || self.record(game).value_formula.is_some()
+    }
+
+    /// Whether a formula of either kind covers a part that exists and does not win at once.
+    pub(crate) fn is_assumed(&mut self, part: Part) -> Fallible<bool> {
+        let Some(oracle) = &mut self.oracle else { return Ok(false) };
+        Ok(oracle.evaluate(part, Claimed::Value)?.is_some() || oracle.evaluate(part, Claimed::Outcome)?.is_some())
     }
 
     /// Whether the player to move wins, if a formula for outcomes says so and none for values says more. The part

@@ -4,6 +4,7 @@ mod allowance;
 mod audit;
 mod listing;
 mod options;
+mod proven;
 mod results;
 
 use hashbrown::HashSet;
@@ -16,9 +17,10 @@ use crate::engine::thresholds::{LAST_LOOK_STEPS, MOVE_LIST_STEPS, STEPS_PER_LIST
 use crate::position::{Keep, Part, Position, Provenance, Traced};
 use crate::shape::{Run, Shape};
 pub(crate) use allowance::Allowance;
-use allowance::too_many_moves;
+pub(crate) use allowance::too_many_moves;
 pub(crate) use listing::all_moves;
 use options::{OptionFinder, Wanted};
+pub(crate) use proven::proven_options;
 use results::after_moves;
 
 /// While no move has been found, so many of the parts that are sure to have one get a fresh allowance.

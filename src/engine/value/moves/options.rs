@@ -1,12 +1,14 @@
-//! The options of one part that have a given value: from its game's shape where it has one, or else from its rules.
+//! The options of one part that have a given value: from its game's shape, from a theorem, or from its rules.
 
 use hashbrown::HashMap;
 
 use super::allowance::Allowance;
 use super::audit::Audit;
+use super::proven::proven_options;
 use crate::base::budget::{MayStop, Stop};
 use crate::base::problem::{ErrorKind, Fallible};
 use crate::engine::common::{Grundy, Least, copies_of};
+use crate::engine::thresholds::LAST_LOOK_STEPS;
 use crate::engine::value::known::Found;
 use crate::engine::value::sums::Values;
 use crate::engine::value::tables::heap::{OptionAids, sum_of_heaps};
@@ -53,6 +55,21 @@ impl<'a> OptionFinder<'a> {
         if let Some(options) = self.least_by_shape(wanted, count, allowance)? {
             return Ok(options);
         }
+        let record = self.values.finder.known.record(wanted.part.instance);
+        let Some(theorem) = record.theorem.clone().filter(|_| record.value_formula.is_none()) else {
+            return self.least_by_rules(wanted, count, allowance);
+        };
+        // A few options are sooner listed than an automaton is built.
+        let mut brief = Allowance(LAST_LOOK_STEPS);
+        let options = self.least_by_rules(wanted, count, &mut brief)?;
+        if !brief.is_spent() {
+            return Ok(options);
+        }
+        self.provenance = self.provenance.max(Provenance::Proven);
+        proven_options(&theorem, (wanted.part, wanted.target), count, allowance, self.values.finder.context)
+    }
+
+    fn least_by_rules(&mut self, wanted: Wanted, count: usize, allowance: &mut Allowance) -> Fallible<Vec<Position>> {
         let mut least = Least::new(count);
         self.each_by_rules(wanted, allowance, &mut |option| {
             least.offer(option.sorted()?);
@@ -79,7 +96,9 @@ impl<'a> OptionFinder<'a> {
     /// Whether the part's value can be had without going through its options.
     pub(super) fn needs_no_options(&mut self, part: Part) -> bool {
         let record = self.values.finder.known.record(part.instance);
-        record.table.borrow().has_by_shape(part.at) || record.value_formula.is_some() && !part.instance.loopy
+        record.table.borrow().has_by_shape(part.at)
+            || record.theorem.is_some()
+            || record.value_formula.is_some() && !part.instance.loopy
     }
 
     /// The values of all the options, in ascending runs. `None` where only the rules can tell.

@@ -1,7 +1,8 @@
-//! The value of one part, by whichever of the tables and the search gets there first.
+//! The value of one part, by whichever of the tables, the search and the prover gets there first.
 
 mod advice;
 mod descent;
+mod proving;
 mod stacks;
 
 use std::rc::Rc;
@@ -13,7 +14,10 @@ use crate::base::problem::{Fallible, Problem};
 use crate::base::stack::with_room;
 use crate::engine::common::{Context, Excess, is_far};
 use crate::position::{Instance, Part, Provenance, Rules, Traced};
+use crate::proof::Subject;
 use descent::{Descent, Guide};
+pub(crate) use proving::Raced;
+pub(in crate::engine) use proving::{Lender, beside_theorem, is_worth_a_proof, race_with_prover};
 
 /// What earlier questions left behind is dropped, and a failed one asked again, if it holds this share of the memory.
 const SHARE_WORTH_FREEING: u128 = 16;
@@ -32,6 +36,23 @@ impl<'a> Finder<'a> {
 
     /// The value of a part that exists, is not loopy and does not win at once.
     pub(super) fn number(&mut self, part: Part) -> Fallible<Traced<u64>> {
+        if is_worth_a_proof(part)
+            && let Raced::Answered(number) =
+                race_with_prover(self, part, Subject::Values, |finder| finder.by_any_method(part))?
+        {
+            return Ok(number);
+        }
+        let record = self.known.record(part.instance);
+        if record.theorem.is_some() && record.value_formula.is_none() {
+            let by_table = |finder: &mut Self, steps| Ok(finder.tabulated(part, steps)?);
+            if let Some(number) = beside_theorem(self, part, Subject::Values, by_table)? {
+                return Ok(number);
+            }
+        }
+        self.by_any_method(part)
+    }
+
+    fn by_any_method(&mut self, part: Part) -> Fallible<Traced<u64>> {
         let earlier_positions = self.known.positions;
         self.note_question(part.instance);
         self.look_up_or_search(part).or_else(|problem| self.with_more_memory(part, earlier_positions, problem))
@@ -66,10 +87,16 @@ impl<'a> Finder<'a> {
         self.known.forget_searches();
         if held * SHARE_WORTH_FREEING >= budget.max_memory().into() {
             self.known.forget(self.context, |_| true);
-            return self.number(part);
+            return self.by_any_method(part);
         }
         if is_refusal {
-            return Err(problem);
+            // The part that was too large may be one of another game, which a move leads to.
+            let refused = self.known.theorems.refused.take().filter(|game| game.id != part.instance.id);
+            let Some(game) = refused.filter(|game| self.known.theorems.on(game, Subject::Values).is_none()) else {
+                return Err(problem);
+            };
+            self.prove_or_refuse(&game, Subject::Values, problem)?;
+            return self.by_any_method(part);
         }
         match self.by_table(part, Effort::Utmost)? {
             Some(number) => Ok(number),
@@ -122,6 +149,7 @@ impl Guide for Finder<'_> {
     }
 
     fn refusal(&mut self, part: Part, excess: Excess) -> Problem {
+        self.known.theorems.refused = Some(part.instance.clone());
         advice::refusal(part, excess, self.known.record(part.instance), self.context)
     }
 }

@@ -34,6 +34,12 @@ impl Prover {
         Self { theorem, interval }.if_any()
     }
 
+    /// Whether a way applies, and the values cannot have a saltus that it does not see.
+    pub(crate) fn misses_no_period(analysis: &Analysis) -> bool {
+        let Shape::Heap(shape) = &analysis.shape else { return false };
+        Self::of(shape).is_some_and(|prover| prover.interval.is_some() || prover.theorem.is_some_and(Theorem::is_octal))
+    }
+
     fn if_any(self) -> Option<Self> {
         (self.theorem.is_some() || self.interval.is_some()).then_some(self)
     }

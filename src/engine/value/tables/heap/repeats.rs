@@ -114,6 +114,11 @@ impl Theorem {
         self.heaps_needed(1, 0)
     }
 
+    /// With at most two heaps left, the values grow too slowly for a saltus.
+    pub(super) fn is_octal(self) -> bool {
+        self.most_left <= 2
+    }
+
     /// A misère sum is not worth the xor of its parts, so there the theorem fails for splits.
     pub(super) fn holds_in_misere_play(self) -> bool {
         self.most_left == 1

@@ -87,6 +87,8 @@ pub(crate) const FIRST_RATION_STEPS: u64 = 1 << 14;
 pub(crate) const CELLS_PER_RATION_STEP: u128 = 64;
 /// The first table in which `period` looks for a pattern to prove.
 pub(crate) const FIRST_PERIOD_HEAPS: u64 = 64;
+/// A period whose proof takes longer is first held against a larger table.
+pub(crate) const QUICK_PERIOD_PROOF_STEPS: u64 = 1 << 23;
 
 // Who wins, without values.
 

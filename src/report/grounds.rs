@@ -55,7 +55,7 @@ pub(super) fn reason(outcome: &Outcome, doubt: &Doubt) -> String {
     });
     match (place, &doubt.game) {
         (Some(place), _) => format!("{reason} ({place})"),
-        (None, Some(game)) => format!("{reason} (in {})", phrases::quoted(game)),
+        (None, Some(game)) => format!("{reason} (in the game {})", phrases::quoted(game)),
         (None, None) => reason,
     }
 }

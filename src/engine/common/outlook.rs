@@ -106,6 +106,7 @@ impl Outlook<'_> {
                 return Ok(false);
             }
             while walk.moves < most_moves {
+                self.context.budget.spend(OPTIONS_PER_MOVE as u64)?;
                 let Some(next) = small_move(self.rules, Part { at: &walk.end, ..start })? else { return Ok(false) };
                 walk.end = next;
                 walk.moves += 1;

@@ -6,12 +6,14 @@ use super::samples::value_cell;
 use super::workshop::Proven;
 use crate::base::problem::Fallible;
 use crate::engine::common::EngineFault;
-use crate::engine::thresholds::{DEFAULT_LAST_HEAP, FIRST_PERIOD_HEAPS, FIRST_PROOF_STEPS, PERIOD_SEEKING_STEPS};
+use crate::engine::thresholds::{
+    DEFAULT_LAST_HEAP, FIRST_PERIOD_HEAPS, FIRST_PROOF_STEPS, PERIOD_SEEKING_STEPS, QUICK_PERIOD_PROOF_STEPS,
+};
 use crate::engine::value::{PeriodQuestion, PeriodSearch, needs_no_automaton};
 use crate::engine::{Engine, Grundy, Period};
 use crate::ir::Layout;
-use crate::position::{Instance, Position, Rules, Value};
-use crate::proof::{ASKED_STEPS, Method, Origin, SeenPeriod, Subject, Unsettled, Why};
+use crate::position::{Cell, Instance, Position, Rules, Value};
+use crate::proof::{ASKED_STEPS, Method, Origin, SeenPeriod, Subject, UNASKED_STEPS, Unsettled, Why};
 
 pub(crate) struct PeriodFinding {
     pub search: PeriodSearch,
@@ -53,7 +55,7 @@ impl Engine {
             if let Some(seen) = search.found.filter(|&seen| end == last || seen_before == Some(seen))
                 && failed.as_ref().is_none_or(|(tried, _)| *tried != seen)
             {
-                match self.prove_period(game, seen)? {
+                match self.prove_period(game, seen, end)? {
                     Ok(theorem) => {
                         search.found = Some(Period { proven: true, ..seen });
                         return Ok(PeriodFinding { search, proof: Some(Ok(theorem)) });
@@ -71,7 +73,8 @@ impl Engine {
         }
     }
 
-    fn prove_period(&mut self, game: &Rc<Instance>, seen: Period) -> Fallible<Proven> {
+    /// The period shows in the heaps up to `end`.
+    fn prove_period(&mut self, game: &Rc<Instance>, seen: Period, end: u64) -> Fallible<Proven> {
         let Period { period, preperiod, saltus, .. } = seen;
         let mut workshop = self.workshop();
         // Such values have no cells, and the prover can say why it leaves them alone.
@@ -85,9 +88,41 @@ impl Engine {
             self.set_heap(&mut position, game, heap as i64)?;
             cells.push(value_cell(self, &position)?);
         }
-        let proven = workshop.period(game, &SeenPeriod { cells: &cells, preperiod, period, saltus }, ASKED_STEPS)?;
+        let seen = &SeenPeriod { cells: &cells, preperiod, period, saltus };
+        let mut proven = workshop.period(game, seen, QUICK_PERIOD_PROOF_STEPS)?;
+        if proven.as_ref().is_err_and(|failure| !failure.why.is_final()) {
+            proven = match self.next_exception(game, seen, end)? {
+                Some(heap) => Err(Why::FailsAt(vec![heap]).into()),
+                None => workshop.period(game, seen, ASKED_STEPS)?,
+            };
+        }
         self.adopt(workshop.theorems());
         Ok(proven)
+    }
+
+    /// The first heap past `end` that breaks the pattern, if a table of twice the length is quick to show one.
+    fn next_exception(&mut self, game: &Rc<Instance>, seen: &SeenPeriod, end: u64) -> Fallible<Option<i64>> {
+        let (budget, mut position) = (self.context.budget.clone(), Position::default());
+        let exception = budget.within(UNASKED_STEPS, || -> Fallible<Option<i64>> {
+            for heap in end + 1..=2 * end {
+                budget.spend(1)?;
+                let periods = (heap - seen.preperiod) / seen.period;
+                let expected = match seen.cells[(heap - periods * seen.period) as usize] {
+                    Cell::Number(number) => Cell::Number(number + periods * seen.saltus),
+                    hole => hole,
+                };
+                self.set_heap(&mut position, game, heap as i64)?;
+                if value_cell(self, &position)? != expected {
+                    return Ok(Some(heap as i64));
+                }
+            }
+            Ok(None)
+        });
+        match exception {
+            // Nobody has asked for these heaps, so their errors are not the query's.
+            Err(problem) if !problem.is_stop() || problem.is_refusal() => Ok(None),
+            exception => exception.map(Option::flatten),
+        }
     }
 
     fn set_heap(&mut self, position: &mut Position, game: &Rc<Instance>, heap: i64) -> Fallible<()> {

@@ -15,7 +15,7 @@ fn published_periods() {
     for (code, period, preperiod) in [("77", 12, 71), ("137", 34, 52), ("07", 34, 53), ("4", 34, 54), ("17", 34, 33)] {
         assert_eq!(period_of(&format!("octal 0.{code}"), "period main"), json!([period, preperiod, 0, true]));
     }
-    assert_eq!(period_of("take any; split into 2 heaps", "period main up to 300"), json!([4, 1, 4, false]));
+    assert_eq!(period_of("take any; split into 2 heaps", "period main up to 300"), json!([4, 1, 4, true]));
 }
 
 #[test]
@@ -76,15 +76,15 @@ fn huge_heaps_have_moves_in_any_spelling() {
 
 #[test]
 fn a_proof_needs_its_whole_window_whatever_came_before() {
-    let results = json("octal 0.77\nprint sg(main[1e18])\nperiod main up to n for n in [166, 167]", &[]);
+    let results = json("octal 0.77\nprint sg(main[1e18])\nperiod main up to n for n in [140, 167, 999]", &[]);
     assert_eq!((&results[1]["proven"], &results[2]["proven"]), (&json!(false), &json!(true)));
-    assert_eq!(results[2]["computed"], 167);
+    assert_eq!(results[3]["computed"], 167);
 }
 
 #[test]
 fn blanks_and_wins_repeat_like_values() {
-    assert_eq!(period_of("game g where n % 3 != 1 { take any }", "period g up to 60"), json!([3, 0, 2, false]));
-    assert_eq!(period_of("game g { take 1; win if n % 5 == 0 }", "period g up to 60"), json!([5, 0, 0, false]));
+    assert_eq!(period_of("game g where n % 3 != 1 { take any }", "period g up to 60"), json!([3, 0, 2, true]));
+    assert_eq!(period_of("game g { take 1; win if n % 5 == 0 }", "period g up to 60"), json!([5, 0, 0, true]));
     assert_eq!(period_of("game k { octal 0.77 }\ngame f = k[2 * n]", "period f up to 200")[3], false);
 }
 
@@ -100,6 +100,5 @@ fn a_proven_period_is_a_value_and_a_seen_one_is_not() {
     let program = "game kayles { octal 0.77 }; game dawson { octal 0.137 }; game nim { take any }
         print period(kayles), preperiod(kayles), period(dawson), preperiod(dawson), period(nim), saltus(nim)";
     assert_eq!(json(program, &[])[0]["values"], json!([12, 71, 34, 52, 1, 1]));
-    let lasker = "take any; split into 2 heaps; print period(main)";
-    sgl(&["eval", "-e", lasker], "").assert_fails(3, "no period can be proven");
+    sgl(&["eval", "-e", "take factorials; print period(main)"], "").assert_fails(3, "no period can be proven");
 }

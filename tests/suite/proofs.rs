@@ -37,7 +37,7 @@ fn only_a_proof_leaves_the_exit_status_at_zero_and_the_run_always_goes_on() {
 
 #[test]
 fn a_reason_points_at_the_expression_that_is_out_of_scope() {
-    let (_, results) = run("game g {\n  take 1..=isqrt(n)\n}\nprove g");
+    let (_, results) = run("game g {\n  take n % 7, isqrt(n)\n}\nprove g");
     let reason = results[0]["reason"].as_str().unwrap();
     assert!(reason.contains("isqrt") && reason.contains("-e:2:"), "{reason}");
 }
@@ -156,9 +156,9 @@ fn a_guess_is_proven_however_its_position_is_written() {
 
 #[test]
 fn a_guess_that_is_not_proven_says_why() {
-    // Heap 3003 is the first lost one that can take 3, to the lost heap 3000.
+    // Heap 3001 is the first with three moves, and they lead to the values 0, 1 and 2.
     let result = &json("take 1, 2; take 3 if n > 3000; guess main[0..=200]", &[])[0];
-    assert_eq!(fields(result, ["proven", "counterexample"]), json!([false, {"n": 3003}]));
+    assert_eq!(fields(result, ["proven", "counterexample"]), json!([false, {"n": 3001}]));
     for program in [
         "game g(k) { take 1..=k }; guess g(k)[0..60] for k in 1..=6",
         "take d if n > 0 for d in divisors(n) if d < n; guess main[1..200]",

@@ -164,7 +164,9 @@ impl Engine {
         if !self.table_may_prove_period(game, false)? {
             return Ok(None);
         }
-        match self.period_in_table(game, DEFAULT_LAST_HEAP, false)?.found {
+        let budget = self.context.budget.clone();
+        let search = budget.within(PERIOD_SEEKING_STEPS, || self.period_in_table(game, DEFAULT_LAST_HEAP, false))?;
+        match search.and_then(|search| search.found) {
             Some(found) if found.proven => Ok(Some(found)),
             _ => self.proven_period(game, DEFAULT_LAST_HEAP as i64),
         }

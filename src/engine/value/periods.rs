@@ -11,7 +11,7 @@ use super::tables::{Asked, Effort, Request};
 use crate::base::budget::{Budget, Stop};
 use crate::base::problem::Fallible;
 use crate::engine::common::Grundy;
-use crate::engine::thresholds::DEFAULT_LAST_HEAP;
+use crate::engine::thresholds::{DEFAULT_LAST_HEAP, PERIOD_SEEKING_HEAPS};
 use crate::position::{Instance, Part};
 
 /// The cells of a table that are no numbers. The infinite values follow them downwards.
@@ -156,7 +156,9 @@ pub(crate) fn needs_no_automaton(game: &Rc<Instance>, finder: &mut Finder) -> Re
     let context = finder.context;
     let part = Part { instance: game, at: &[DEFAULT_LAST_HEAP as i64] };
     let analysis = context.shapes.insist(part, finder.rules, &context.budget)?;
-    Ok(analysis.is_some_and(|analysis| ClosedForm::of(&analysis).is_some() || Prover::misses_no_period(&analysis)))
+    Ok(analysis.is_some_and(|analysis| {
+        ClosedForm::of(&analysis).is_some() || Prover::misses_no_period(&analysis, PERIOD_SEEKING_HEAPS)
+    }))
 }
 
 fn seen_in(cells: &[i64], budget: &Budget) -> Result<Option<Period>, Stop> {

@@ -86,6 +86,10 @@ impl<'a> OptionFinder<'a> {
         let part = wanted.part;
         let mut ways = 0;
         let mut allowance = Allowance::for_all_of(part, &self.values.finder.context.budget);
+        // A theorem does not count repeats, and its look-ups are too slow for so long a list.
+        if allowance != Allowance::ENDLESS && self.values.finder.known.record(part.instance).theorem.is_some() {
+            allowance = Allowance::FRESH;
+        }
         self.each_by_rules(wanted, &mut allowance, &mut |_| {
             ways += 1;
             Ok(())

@@ -34,10 +34,12 @@ impl Prover {
         Self { theorem, interval }.if_any()
     }
 
-    /// Whether a way applies, and the values cannot have a saltus that it does not see.
-    pub(crate) fn misses_no_period(analysis: &Analysis) -> bool {
+    /// Whether a way applies within so many heaps, and the values cannot have a saltus that it does not see.
+    pub(crate) fn misses_no_period(analysis: &Analysis, heaps: u64) -> bool {
         let Shape::Heap(shape) = &analysis.shape else { return false };
-        Self::of(shape).is_some_and(|prover| prover.interval.is_some() || prover.theorem.is_some_and(Theorem::is_octal))
+        Self::of(shape)
+            .filter(|prover| prover.fewest_heaps() <= heaps)
+            .is_some_and(|prover| prover.interval.is_some() || prover.theorem.is_some_and(Theorem::is_octal))
     }
 
     fn if_any(self) -> Option<Self> {

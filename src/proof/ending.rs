@@ -12,6 +12,7 @@ use crate::base::budget::Stop;
 
 /// How often the steps that no key settles are taken two at a time.
 const MOST_DOUBLINGS: usize = 2;
+const DOUBLING_STEPS: u64 = 1 << 21;
 
 /// Some steps from the first variables to others.
 #[derive(Clone)]
@@ -97,24 +98,40 @@ pub(super) fn descent(
     mut edges: Vec<Edge>,
     mut variables: Variables,
 ) -> Result<Option<Option<Vec<Key>>>, Stop> {
-    let mut keys = Some(Vec::new());
-    for doublings in 0..=MOST_DOUBLINGS {
-        if doublings > 0 {
-            keys = None;
-            edges = vec![doubled(from, &edges, &mut variables)];
-        }
-        edges = possible(workshop, edges)?;
-        while !edges.is_empty() {
-            let Some(key) = useful_key(workshop, from, &edges, variables)? else { break };
-            let level = |edge: Edge| Edge { holds: edge.holds & !key.is_less(&edge.to, from, variables), to: edge.to };
-            edges = possible(workshop, edges.into_iter().map(level).collect())?;
-            keys.iter_mut().for_each(|keys| keys.push(key));
-        }
-        if edges.is_empty() {
-            return Ok(Some(keys));
-        }
+    let keys = drop_falling(workshop, from, &mut edges, variables)?;
+    if edges.is_empty() {
+        return Ok(Some(Some(keys)));
     }
-    Ok(None)
+    let ends = workshop.budget.within(DOUBLING_STEPS, || {
+        for _ in 0..MOST_DOUBLINGS {
+            edges = vec![doubled(from, &edges, &mut variables)];
+            drop_falling(workshop, from, &mut edges, variables)?;
+            if edges.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok::<_, Stop>(false)
+    })?;
+    Ok((ends == Some(true)).then_some(None))
+}
+
+/// Leaves the steps that no key settles, and gives the keys that settle the rest.
+fn drop_falling(
+    workshop: Workshop,
+    from: &[Variable],
+    edges: &mut Vec<Edge>,
+    variables: Variables,
+) -> Result<Vec<Key>, Stop> {
+    let mut keys = Vec::new();
+    *edges = possible(workshop, edges.clone())?;
+    while !edges.is_empty()
+        && let Some(key) = useful_key(workshop, from, edges, variables)?
+    {
+        let level = |edge: Edge| Edge { holds: edge.holds & !key.is_less(&edge.to, from, variables), to: edge.to };
+        *edges = possible(workshop, edges.drain(..).map(level).collect())?;
+        keys.push(key);
+    }
+    Ok(keys)
 }
 
 fn possible(workshop: Workshop, edges: Vec<Edge>) -> Result<Vec<Edge>, Stop> {

@@ -19,7 +19,7 @@ use crate::flat::lower::{Notes, noted_function};
 use crate::interp::Interp;
 use crate::position::Value;
 
-const MOST_CELLS: usize = 1 << 15;
+const MOST_CELLS: usize = 1 << 13;
 /// A call that takes longer is taken not to end.
 const CALL_STEPS: u64 = 1 << 13;
 const PROOF_STEPS: u64 = 1 << 25;
@@ -61,6 +61,7 @@ impl Prover<'_> {
         let (body, notes) = noted_function(interp, callee.function, callee.arity)?;
         let numerations = callee.numeration.map_or_else(|| likely_numerations(&notes), |needed| vec![needed]);
         let mut refusal = None;
+        let mut tried = Vec::new();
         for side in sides(callee.arity).into_iter().take_while(|side| side.pow(callee.arity as u32) <= MOST_CELLS) {
             let sample = results(interp, callee, side)?;
             for (&numeration, encoding) in
@@ -70,10 +71,20 @@ impl Prover<'_> {
                     continue;
                 }
                 let Lesson::Learned(guess) = learn(&sample, encoding, numeration, &budget)? else { continue };
+                let automaton =
+                    Workshop { system: numeration.highest_first(), budget: &budget }.compile(&guess.relation.body)?;
+                let identity = (numeration, encoding, automaton);
+                if tried.contains(&identity) {
+                    continue;
+                }
+                tried.push(identity);
                 match budget.within(PROOF_STEPS, || self.proven(guess, &sample, callee, &body, &notes)) {
                     Ok(Some(Some(graph))) => return Ok(graph),
                     Ok(_) => {}
-                    Err(Halt::Unsettled(unsettled)) => refusal = refusal.or(Some(unsettled)),
+                    // Any small results fit the other encoding too, and then much is out of scope for no good reason.
+                    Err(Halt::Unsettled(unsettled)) => {
+                        refusal = refusal.or((encoding == Encoding::Value).then_some(unsettled))
+                    }
                     Err(halt) => return Err(halt),
                 }
             }

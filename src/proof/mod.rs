@@ -34,10 +34,9 @@ pub(crate) use crate::flat::lower::Claim;
 use crate::position::{Cell, Instance};
 pub(crate) use automata::Numeration;
 pub(crate) use claims::{Counterexample, Verdict};
-pub(crate) use ending::Ending;
 pub(crate) use prover::{Prover, SeenPeriod};
 pub(crate) use reasons::{Unsettled, Why};
-pub(crate) use theorem::{Census, Method, Origin, Theorem};
+pub(crate) use theorem::{Method, Origin, Theorem};
 
 /// The work for a proof that nobody has asked for: about two seconds.
 pub(crate) const UNASKED_STEPS: u64 = 1 << 27;

@@ -5,6 +5,7 @@ use std::fmt;
 use super::automata::Numeration;
 use crate::base::budget::{Budget, MayStop, Stop};
 use crate::base::problem::{Fallible, Problem, Span};
+use crate::base::stack::with_room;
 use crate::flat::Reason;
 use crate::flat::lower::Refusal;
 use crate::position::{Commas, Instance, Value};
@@ -109,7 +110,7 @@ pub(super) fn bounded<T>(
     work: impl FnOnce() -> Attempt<T>,
 ) -> Fallible<Result<T, Unsettled>> {
     // Flattening takes a stop for any other failure.
-    let checked = || work().map_err(|halt| budget.check().map_or_else(Halt::from, |()| halt));
+    let checked = || with_room(work).map_err(|halt| budget.check().map_or_else(Halt::from, |()| halt));
     match budget.within(steps, checked) {
         Ok(Some(result)) => Ok(Ok(result)),
         Err(Halt::Unsettled(unsettled)) => Ok(Err(unsettled)),

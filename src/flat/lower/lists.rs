@@ -11,6 +11,7 @@ use crate::ir::{Expr, ExprKind, Pattern, Range};
 use crate::position::Value;
 
 const LONGEST_LIST: u128 = 1 << 22;
+const MOST_CHOSEN: i64 = 8;
 
 /// The members of a list of whole numbers.
 pub(super) fn numbers(list: &Value) -> Flat<Vec<i64>> {
@@ -143,6 +144,10 @@ impl Flattener<'_> {
             ListFunction::Divisors => Source::Divisors(self.number(first)?),
             ListFunction::PrimeFactors => Source::PrimeFactors(self.number(first)?),
             ListFunction::Upto => return self.members_up_to(first, &arguments[1]),
+            // Elsewhere the routines do as well, and keep the order.
+            ListFunction::Combinations if self.notes.is_some() && walk <= Walk::WithRepeats => {
+                return self.combinations(first, &arguments[1]);
+            }
             ListFunction::Set if walk == Walk::AsSet => {
                 self.keeps_repeats = false;
                 return self.reordered(first, walk);
@@ -153,6 +158,27 @@ impl Flattener<'_> {
             _ => return Err(NOT_NUMBERS),
         };
         self.members_from(source)
+    }
+
+    /// A fixed number of members of a range are as many loops, each starting after the one before.
+    fn combinations(&mut self, list: &Expr, size: &Expr) -> Branches<Item> {
+        let (ExprKind::Range(range), Term::Const(size @ 0..=MOST_CHOSEN)) = (&list.kind, self.number(size)?) else {
+            return Err(NOT_NUMBERS);
+        };
+        let Source::Range { first, last, step: step @ Term::Const(1..) } = self.range(range, None)? else {
+            return Err(NOT_NUMBERS);
+        };
+        let mut steps = Vec::new();
+        let [mut first, last] = [first, last].map(|end| self.named(end, &mut steps));
+        let mut chosen = Vec::new();
+        for _ in 0..size {
+            let member = self.fresh_variable();
+            let next = Term::Var(member).binary(Operator::Add, step.clone());
+            let first = std::mem::replace(&mut first, next);
+            steps.push(Step::For(member, Source::Range { first, last: last.clone(), step: step.clone() }));
+            chosen.push(Item::Number(Term::Var(member)));
+        }
+        only(steps, Item::List(chosen))
     }
 
     /// Sorting fails on a mix of kinds, so all the members must be numbers.

@@ -4,6 +4,10 @@ use super::diagram::{Diagram, Link, Numbering};
 use super::{Automaton, Made, State, Workshop};
 use crate::base::budget::{Budget, Stop};
 
+/// A large constant makes a long chain of states, which refinement would split one at a time. Their distances from
+/// acceptance split them at once.
+const ROUNDS_BEFORE_DISTANCES: usize = 3;
+
 impl Workshop<'_> {
     pub(super) fn minimise(self, automaton: Automaton) -> Made {
         let mut classes: Vec<State> = automaton.accepts.iter().map(|&accepts| accepts.into()).collect();
@@ -11,7 +15,15 @@ impl Workshop<'_> {
         let mut diagram = Diagram::default();
         let mut refined = Numbering::default();
         let mut images: Vec<Link> = Vec::with_capacity(automaton.nodes.len());
-        loop {
+        for round in 0.. {
+            if round == ROUNDS_BEFORE_DISTANCES {
+                refined.clear();
+                let distances = classes.iter().zip(distances(&automaton, self.budget)?);
+                let behaviours = distances.map(|(&class, distance)| (class, Link::to_state(distance)));
+                classes =
+                    behaviours.map(|behaviour| refined.number(behaviour, self.budget)).collect::<Result<_, _>>()?;
+                count = refined.items.len();
+            }
             diagram.clear();
             refined.clear();
             images.clear();
@@ -30,11 +42,52 @@ impl Workshop<'_> {
             }
             let behaviours = automaton.roots.iter().zip(&classes).map(|(&root, &class)| (class, image(&images, root)));
             classes = behaviours.map(|behaviour| refined.number(behaviour, self.budget)).collect::<Result<_, _>>()?;
-            if std::mem::replace(&mut count, refined.items.len()) == count {
-                return quotient(&automaton, &classes, self.budget);
+            if std::mem::replace(&mut count, refined.items.len()) == count || count == classes.len() {
+                break;
+            }
+        }
+        quotient(&automaton, &classes, self.budget)
+    }
+}
+
+/// For each state, one more than the length of the shortest word that it accepts, or 0.
+fn distances(automaton: &Automaton, budget: &Budget) -> Result<Vec<u32>, Stop> {
+    // The states and then the nodes are the vertices, each with a linked list of those that lead to it.
+    let states = automaton.states();
+    let vertex = |link: Link| link.state().map_or(states + link.index(), |state| state as usize);
+    let branches = automaton
+        .nodes
+        .iter()
+        .enumerate()
+        .flat_map(|(index, node)| [node.low, node.high].map(|to| (states + index, to)));
+    let mut latest = vec![u32::MAX; states + automaton.nodes.len()];
+    budget.spend(2 * latest.len() as u64)?;
+    let mut edges = Vec::new();
+    for (from, to) in automaton.roots.iter().copied().enumerate().chain(branches) {
+        edges.push((from as u32, std::mem::replace(&mut latest[vertex(to)], edges.len() as u32)));
+    }
+    let mut distances = vec![0; latest.len()];
+    let mut layer: Vec<usize> = (0..states).filter(|&state| automaton.accepts[state]).collect();
+    layer.iter().for_each(|&state| distances[state] = 1);
+    for distance in 2.. {
+        let mut pending = std::mem::take(&mut layer);
+        if pending.is_empty() {
+            break;
+        }
+        while let Some(reached) = pending.pop() {
+            let mut edge = latest[reached];
+            while let Some(&(from, earlier)) = edges.get(edge as usize) {
+                let from = from as usize;
+                if distances[from] == 0 {
+                    distances[from] = distance;
+                    if from < states { &mut layer } else { &mut pending }.push(from);
+                }
+                edge = earlier;
             }
         }
     }
+    distances.truncate(states);
+    Ok(distances)
 }
 
 struct Quotient<'a> {

@@ -60,8 +60,10 @@ impl Prover<'_> {
             (Ok(Verdict::Proven { .. }), Sampled::False(_)) => Verdict::Unsettled(Why::Disagreement.into()),
             (Ok(verdict), _) => verdict,
             (Err(_), Sampled::False(frame)) => refuted(frame),
-            (Err(unsettled), _) if unsettled.why == Why::Disagreement => Verdict::Unsettled(unsettled),
-            (Err(unsettled), _) => match sampling::sample(interp, claim, steps / 16)? {
+            (Err(unsettled), _) if matches!(unsettled.why, Why::Disagreement | Why::MayNotEnd) => {
+                Verdict::Unsettled(unsettled)
+            }
+            (Err(unsettled), _) => match sampling::sample(interp, claim, steps / 32)? {
                 Sampled::False(frame) => refuted(frame),
                 Sampled::Exhausted(cases @ 1..) => Verdict::Proven { theorems: Vec::new(), numeration: None, cases },
                 _ => Verdict::Unsettled(unsettled),

@@ -2,6 +2,7 @@
 
 use super::{Formula, Linear, Relation, Variable};
 use crate::base::budget::{Budget, MayStop, Stop};
+use crate::base::stack::with_room;
 use crate::proof::automata::{Dense, Numeration, Order, Workshop};
 
 /// The steps that each order of digits gets at first.
@@ -37,10 +38,10 @@ impl Numeration {
             for system in systems.clone() {
                 let workshop = Workshop { system, budget };
                 if systems.len() == 1 {
-                    return work(workshop);
+                    return with_room(|| work(workshop));
                 }
                 let turn = if system.order == Order::HighestFirst { steps } else { steps / HANDICAP };
-                match budget.within(turn, || work(workshop)) {
+                match budget.within(turn, || with_room(|| work(workshop))) {
                     Ok(None) => {}
                     Ok(Some(result)) => return Ok(result),
                     Err(error) if matches!(error.stop(), Some(Stop::Memory { .. })) => {

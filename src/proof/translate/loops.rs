@@ -23,6 +23,15 @@ pub(in crate::proof) struct Scope {
     pub condition: Formula,
 }
 
+/// Whether a term is the variable, perhaps with others added.
+fn rises_with(term: &Term, name: Var) -> bool {
+    match term {
+        Term::Binary(Operator::Add, left, right) => rises_with(left, name) || rises_with(right, name),
+        Term::Binary(Operator::Sub, left, _) => rises_with(left, name),
+        _ => *term == Term::Var(name),
+    }
+}
+
 impl Translator<'_> {
     /// Translates what is evaluated for each binding of the steps.
     pub(in crate::proof) fn within<T>(
@@ -135,8 +144,7 @@ impl Translator<'_> {
     /// The base of a power that has this variable in its exponent.
     fn base_raised_to(&self, name: Var) -> Option<i64> {
         self.notes.terms.iter().find_map(|(term, _)| match term {
-            Term::Binary(operator, base, exponent) if exponent.reads(&|read| read == name) => match (operator, &**base)
-            {
+            Term::Binary(operator, base, exponent) if rises_with(exponent, name) => match (operator, &**base) {
                 (Operator::Pow, &Term::Const(base @ 2..)) => Some(base),
                 (Operator::Shl | Operator::Shr, _) => Some(2),
                 _ => None,

@@ -22,7 +22,7 @@ use crate::position::Value;
 const MOST_CELLS: usize = 1 << 13;
 /// A call that takes longer is taken not to end.
 const CALL_STEPS: u64 = 1 << 13;
-const PROOF_STEPS: u64 = 1 << 25;
+const PROOF_STEPS: u64 = 1 << 23;
 
 /// Answers the calls of one function from a guess at it.
 struct Supposing<'a> {
@@ -43,12 +43,18 @@ impl Library for Prover<'_> {
         if let Some((_, graph)) = self.functions.iter().find(|known| known.0 == callee.function && suits(&known.1)) {
             return Ok(graph.clone());
         }
+        if let Some((_, failure)) = self.failed_functions.iter().find(|failed| failed.0 == callee) {
+            return Err(failure.clone().into());
+        }
         if self.open_functions.contains(&callee.function) {
             return out_of_scope("recursive functions that call one another");
         }
         self.open_functions.push(callee.function);
         let graph = self.learn_function(callee);
         self.open_functions.pop();
+        if let Err(Halt::Unsettled(failure)) = &graph {
+            self.failed_functions.push((callee, failure.clone()));
+        }
         self.functions.push((callee.function, graph?));
         Ok(self.functions[self.functions.len() - 1].1.clone())
     }

@@ -10,7 +10,7 @@ use super::hypotheses::Repetition;
 use super::reasons::{Attempt, Halt, Unsettled, Why, bounded};
 use super::rules::GameLogic;
 use super::theorem::{Content, Method, Origin, Theorem};
-use super::translate::out_of_scope;
+use super::translate::{Callee, out_of_scope};
 use super::window::{self, Window};
 use super::{Subject, Tables, audit};
 use crate::base::budget::Budget;
@@ -34,6 +34,7 @@ pub(crate) struct Prover<'a> {
     /// What is known of games for which a hypothesis failed.
     pub(super) fragments: Vec<Rc<Reader>>,
     pub(super) functions: Vec<(usize, Rc<Graph>)>,
+    pub(super) failed_functions: Vec<(Callee, Unsettled)>,
     pub(super) open_functions: Vec<usize>,
     logics: Vec<Rc<GameLogic>>,
     open_games: Vec<usize>,
@@ -59,6 +60,7 @@ impl<'a> Prover<'a> {
             theorems: known,
             fragments: Vec::new(),
             functions: Vec::new(),
+            failed_functions: Vec::new(),
             open_functions: Vec::new(),
             logics: Vec::new(),
             open_games: Vec::new(),
@@ -78,20 +80,39 @@ impl<'a> Prover<'a> {
         subject: Subject,
         steps: u64,
     ) -> Fallible<Result<Rc<Theorem>, Unsettled>> {
-        if let Some(known) = self.theorems.iter().find(|theorem| theorem.covers(game, subject)) {
-            return Ok(Ok(known.clone()));
+        if let Some(known) = self.known(game, subject) {
+            return Ok(Ok(known));
         }
-        let budget = self.budget.clone();
-        bounded(&budget, steps, || {
-            let goal = Goal { game, subject, numeration: None };
-            let window = if subject == Subject::MisereOutcomes { None } else { self.window(game)? };
-            let Some(window) = window else { return self.discover(goal, &mut |_, _| Ok(Vec::new())) };
-            let share = STEPS_BESIDE_WINDOW.min(budget.steps_left() / 2);
-            Ok(match bounded(&budget, share, || self.discover(goal, &mut |_, _| Ok(Vec::new())))? {
-                Ok(theorem) => theorem,
-                Err(_) => self.adopt(window),
-            })
+        let goal = Goal { game, subject, numeration: None };
+        bounded(&self.budget.clone(), steps, || match self.windowed(game, subject)? {
+            Some(theorem) => Ok(theorem),
+            None => self.discover(goal, &mut |_, _| Ok(Vec::new())),
         })
+    }
+
+    pub(super) fn known(&self, game: &Instance, subject: Subject) -> Option<Rc<Theorem>> {
+        self.theorems.iter().find(|theorem| theorem.covers(game, subject)).cloned()
+    }
+
+    /// A theorem that is known, or else one on a game with a window: an automaton if it is quick to find.
+    pub(super) fn windowed(&mut self, game: &Rc<Instance>, subject: Subject) -> Attempt<Option<Rc<Theorem>>> {
+        let known = self.known(game, subject);
+        if known.is_some() || subject == Subject::MisereOutcomes {
+            return Ok(known);
+        }
+        let Some(window) = self.window(game)? else { return Ok(None) };
+        let budget = self.budget.clone();
+        let share = STEPS_BESIDE_WINDOW.min(budget.steps_left() / 2);
+        let goal = Goal { game, subject, numeration: None };
+        let automatic = bounded(&budget, share, || self.discover(goal, &mut |_, _| Ok(Vec::new())))?;
+        Ok(Some(automatic.unwrap_or_else(|_| self.adopt(window))))
+    }
+
+    /// Whether only a window that keeps widening gives the game's values. One that stops would make them periodic.
+    pub(super) fn has_growing_window(&mut self, game: &Rc<Instance>) -> Attempt<bool> {
+        let theorem = self.windowed(game, Subject::Values)?;
+        let Some(Content::Window(window)) = theorem.as_ref().map(|theorem| &theorem.content) else { return Ok(false) };
+        Ok(window.width(1 << 61, &self.budget)? < window.width(1 << 62, &self.budget)?)
     }
 
     /// A later exception is given as [`Why::FailsAt`].

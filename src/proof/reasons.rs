@@ -39,6 +39,8 @@ pub(crate) enum Why {
     FailsAt(Vec<i64>),
     /// The same, where no order of play is known.
     FailsSomewhere,
+    /// The theorem on windows gives the values, and the claim is not just their recurrence.
+    BeyondRecurrence,
     FalseBeyond64Bits,
     NoCase,
     RestsOnAssumption,
@@ -71,10 +73,13 @@ impl fmt::Display for Why {
             Self::MixedNumerations(one, other) => write!(formatter, "it needs both {one} and {other}"),
             Self::MayNotEnd => formatter.write_str("play may not end"),
             Self::RuleFails(at) => write!(formatter, "a rule may fail {}", place(at)),
-            Self::ClaimFails(_) => formatter.write_str("the claim is undefined for some binding"),
+            Self::ClaimFails(_) => formatter.write_str("the claim is undefined"),
             Self::NoPattern { cells } => write!(formatter, "no small automaton fits a table of {cells} cells"),
             Self::FailsAt(at) => write!(formatter, "the pattern of the small positions fails {}", place(at)),
             Self::FailsSomewhere => formatter.write_str("the pattern of the small positions does not last"),
+            Self::BeyondRecurrence => {
+                formatter.write_str("the values are proven only as a recurrence, which does not show this claim")
+            }
             Self::FalseBeyond64Bits => formatter.write_str("the claim is false, but first for a number beyond 64 bits"),
             Self::NoCase => formatter.write_str("the clauses have no binding"),
             Self::RestsOnAssumption => formatter.write_str("a constant in the claim rests on an assumption"),

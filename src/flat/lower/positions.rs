@@ -99,7 +99,12 @@ impl Flattener<'_> {
 
     fn written_position(&mut self, game: &GameRef, items: &[Expr]) -> Flat<Vec<Piece>> {
         if game.arguments().any(|argument| self.frame.varies(argument)) {
-            return Err("a move changes a game's arguments");
+            let is_claim = self.notes.as_ref().is_some_and(|notes| notes.endless.is_some());
+            return Err(if is_claim {
+                "a game gets its arguments from a loop that is too long to unroll"
+            } else {
+                "a move changes a game's arguments"
+            });
         }
         let game = self.interpret(|interp| interp.instance(game))?;
         if game.layout != Layout::Heap {

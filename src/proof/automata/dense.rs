@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use smallvec::SmallVec;
 
 use super::numeration::{digits, length};
-use super::{Automaton, Made, Order, State, System, Track, Workshop};
+use super::{Automaton, Made, Numeration, Order, State, System, Track, Workshop};
 use crate::base::budget::{Budget, Stop};
 
 const MOST_TRANSITIONS: u128 = 1 << 25;
@@ -103,6 +103,11 @@ impl Dense {
     fn word(&self, numbers: &[i64], places: usize) -> SmallVec<[u32; 96]> {
         let mut word = SmallVec::from_elem(0, places);
         for &number in numbers {
+            if self.system.numeration == Numeration::BINARY {
+                let bits = (0..places).rev().map(|place| (number >> place.min(63)) as u32 & 1);
+                word.iter_mut().zip(bits).for_each(|(letter, bit)| *letter = 2 * *letter + bit);
+                continue;
+            }
             for (letter, digit) in word.iter_mut().zip(digits(&self.weights, number as u128, places)) {
                 *letter = *letter * self.radix() as u32 + u32::from(digit);
             }
@@ -131,22 +136,25 @@ impl Dense {
     }
 
     fn completion_of_length(&self, numbers: &[i64], places: usize) -> Option<u128> {
-        let mut runs: SmallVec<[(State, u128); 8]> = smallvec::smallvec![(0, 0)];
-        let mut longer = runs.clone();
+        // The runs that are still alive start at `alive`. Two that meet in a state have the same future, so one will do.
+        let mut runs = SmallVec::<[(State, u128); 128]>::new();
+        runs.push((0, 0));
+        let mut alive = 0;
         for (read, &letter) in self.word(numbers, places).iter().enumerate() {
             let weight = self.weight(places - 1 - read, places);
-            longer.clear();
-            for &(state, number) in &runs {
-                for digit in 0..self.radix() {
-                    let next = self.after(state, letter as usize * self.radix() + digit);
-                    if Some(next) != self.rejecting && longer.iter().all(|run| run.0 != next) {
-                        longer.push((next, number + weight * digit as u128));
+            let end = runs.len();
+            for run in std::mem::replace(&mut alive, end)..end {
+                let (state, mut number) = runs[run];
+                let row = state as usize * self.letters + letter as usize * self.radix();
+                for &next in &self.next[row..row + self.radix()] {
+                    if Some(next) != self.rejecting && runs[end..].iter().all(|run| run.0 != next) {
+                        runs.push((next, number));
                     }
+                    number += weight;
                 }
             }
-            std::mem::swap(&mut runs, &mut longer);
         }
-        runs.iter().find(|run| self.accepts[run.0 as usize]).map(|run| run.1)
+        runs[alive..].iter().find(|run| self.accepts[run.0 as usize]).map(|run| run.1)
     }
 
     /// Works out something for each state from the end of a word to its start, and gives it for each count of digits

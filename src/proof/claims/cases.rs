@@ -20,6 +20,8 @@ use crate::proof::{Claim, Subject};
 
 /// Added to a loop's variable that has no lower bound, to make it natural.
 const LIFT: i128 = 1 << 62;
+/// The values of a game with a growing window have already had one chance to show an automaton.
+const STEPS_DESPITE_WINDOW: u64 = 1 << 25;
 
 pub(super) struct Cases<'a> {
     claim: Claim<'a>,
@@ -173,14 +175,21 @@ impl<'a> Cases<'a> {
         for &need in needs {
             let goal = Goal { game: &self.notes.others[need.0], subject: need.1, numeration: support.numeration };
             // Some steps are kept for the use of a fragment.
-            let steps = budget.steps_left() - budget.steps_left() / 8;
+            let mut steps = budget.steps_left() - budget.steps_left() / 8;
+            let has_window = goal.subject == Subject::Values && prover.has_growing_window(goal.game)?;
+            if has_window {
+                steps = steps.min(STEPS_DESPITE_WINDOW);
+            }
             let statements = &mut |prover: &mut Prover, numeration| self.statements(need, numeration, prover);
             let reader = match bounded(&budget, steps, || prover.discover(goal, statements))? {
                 Ok(theorem) => {
                     support.theorems.push(theorem.clone());
                     theorem.reader().cloned()
                 }
-                Err(unsettled) => {
+                Err(mut unsettled) => {
+                    if has_window && matches!(unsettled.why, Why::Limit | Why::NoPattern { .. }) {
+                        unsettled.why = Why::BeyondRecurrence;
+                    }
                     let fragment = prover.fragment(goal).ok_or_else(|| unsettled.clone())?;
                     support.shortfall.get_or_insert(unsettled);
                     Some(fragment)

@@ -7,6 +7,7 @@ mod answers;
 mod cases;
 mod replay;
 mod sampling;
+mod windows;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -17,7 +18,7 @@ use super::prover::Prover;
 use super::reasons::{Attempt, Halt, Unsettled, Why, bounded};
 use super::theorem::Theorem;
 use crate::base::problem::Fallible;
-use crate::flat::lower::noted_claim;
+use crate::flat::lower::{Case, Notes, Refusal, noted_claim};
 use crate::interp::{Interp, Solver};
 use crate::position::{Provenance, Value};
 use cases::{Cases, Finding};
@@ -72,6 +73,12 @@ impl Prover<'_> {
     }
 
     fn decide(&mut self, interp: &mut Interp, claim: Claim) -> Attempt<Verdict> {
+        let budget = self.budget.clone();
+        if let Ok((cases, notes)) = flatten(interp, claim, UNROLLINGS[0])?
+            && let Ok(Some(proven)) = bounded(&budget, budget.steps_left() / 4, || self.by_recurrence(&cases, &notes))?
+        {
+            return Ok(proven);
+        }
         let cases = self.cases_in_scope(interp, claim)?;
         let mut theorems: Vec<Rc<Theorem>> = Vec::new();
         let mut numeration = None;
@@ -109,11 +116,8 @@ impl Prover<'_> {
     fn cases_in_scope<'c>(&mut self, interp: &mut Interp, claim: Claim<'c>) -> Attempt<Cases<'c>> {
         let mut refusal = None;
         for longest in UNROLLINGS {
-            let flat = interp.trace(|interp| Ok(noted_claim(interp, claim, longest)))?;
-            if flat.provenance == Provenance::Assumed {
-                return Err(Why::RestsOnAssumption.into());
-            }
-            match flat.value.map_err(Halt::from).and_then(|(cases, notes)| Cases::new(claim, cases, notes, self)) {
+            let flat = flatten(interp, claim, longest)?;
+            match flat.map_err(Halt::from).and_then(|(cases, notes)| Cases::new(claim, cases, notes, self)) {
                 Err(Halt::Unsettled(unsettled)) => refusal = refusal.or(Some(unsettled)),
                 result => return result,
             }
@@ -121,4 +125,10 @@ impl Prover<'_> {
         }
         Err(refusal.map_or(Why::Limit.into(), Halt::from))
     }
+}
+
+/// Its constants are evaluated on the way, and must not rest on an assumption.
+fn flatten(interp: &mut Interp, claim: Claim, longest: u128) -> Attempt<Result<(Vec<Case>, Notes), Refusal>> {
+    let flat = interp.trace(|interp| Ok(noted_claim(interp, claim, longest)))?;
+    if flat.provenance == Provenance::Assumed { Err(Why::RestsOnAssumption.into()) } else { Ok(flat.value) }
 }

@@ -6,8 +6,9 @@ const GAMES: &str = "
 game bash(k) { take 1..=k }
 game nim[a, b, c] { take any }
 game half { take 1..=n / 2 }
+game share(k) { take 1..=n / k }
 game most { take (n + 1) / 2..=n }
-game late { take 1; take 2 if n >= 1e15 }
+game late { take 1; take 4 if n >= 1e15 }
 game odd_one { take powers(2), 3 * 2 ** 50 }
 game sq { take squares }
 game up { move to n + 1 }
@@ -17,6 +18,10 @@ game turtles { move to nothing; move to i for i in 0..n; move to self[i] + self[
 game fib[n, most] { move to self[n - k, 2 * k] for k in 1..=min(n, most) }
 fn parity(x) = if x == 0 then 0 else x % 2 xor parity(x / 2)
 fn bits(x) = if x == 0 then 0 else 1 + bits(x / 2)
+fn halved(x) = if x % 2 == 0 then x / 2 else halved(x / 2)
+fn strange(x, k) = if x % k == 0 then x / k else strange(x - x / k - 1, k)
+fn nearly(x) = if x == 1e15 then 0 else if x % 2 == 0 then x / 2 else nearly(x / 2)
+fn idle(x) = if x % 2 == 0 then x / 2 else idle(if x > 1e15 then x else x / 2)
 fn stuck(x) = if x == 1e15 then stuck(x) else x % 2
 fn drifting(x) = if x == 0 then 0 else if x == 1e15 then 1 else 1 - drifting(x - 1)
 ";
@@ -43,6 +48,10 @@ fn true_claims_are_proven() {
         "sg(k * nim[a, 0, 0] + star(a)) == (if k % 2 == 0 then a else 0) for a in 0.. for k in 0..",
         "misere_wins(bash(3)[n]) == (n % 4 != 1) for n in 0..",
         "(sg(half[n]) == 0) == (n + 1 in powers(2)) for n in 0..",
+        "sg(half[2 * n]) == n for n in 0..",
+        "sg(half[2 * n + 1]) == sg(half[n]) for n in 0..",
+        "sg(half[n]) == halved(n) for n in 0..",
+        "sg(share(k)[n]) == strange(n, k) for k in 2..=4 for n in 0..",
         "not wins(half[2 ** k - 1]) for k in 0..",
         "sg(most[n]) == ilog2(n) + 1 for n in 1..",
         "sg(most[2 ** k]) == k + 1 for k in 0..",
@@ -85,12 +94,15 @@ fn what_is_not_settled_has_a_reason() {
             "automata cannot express a sum over a list whose length varies: len(divisors(n))",
         ),
         ("sg(up[n]) == n % 2 for n in 0..", "play may not end"),
-        ("sg(even[n]) <= 1 for n in 0..", "the claim is undefined for some binding"),
-        ("sg(sudden[n]) <= 2 for n in 0..", "the claim is undefined for some binding"),
-        ("ctz(1e15 - n) >= 0 for n in 0..", "the claim is undefined for some binding"),
+        ("sg(even[n]) <= 1 for n in 0..", "the claim is undefined"),
+        ("sg(sudden[n]) <= 2 for n in 0..", "the claim is undefined"),
+        ("ctz(1e15 - n) >= 0 for n in 0..", "the claim is undefined"),
         ("sg(late[n]) <= 2 for n in 0..", "the pattern of the small positions fails at [1000000000000000]"),
         ("n < 0 for n in 0.. if n + n == 1", "the clauses have no binding"),
         ("n / 4 < 2 ** 62 for n in 0..", "the claim is false, but first for a number beyond 64 bits"),
+        ("sg(half[n]) <= n for n in 0..", "the values are proven only as a recurrence, which does not show this claim"),
+        ("sg(half[n]) == nearly(n) for n in 0..", "automata cannot express the recursive function `nearly`: nearly(n)"),
+        ("sg(half[n]) == idle(n) for n in 0..", "automata cannot express the recursive function `idle`: idle(n)"),
         ("stuck(n) == n % 2 for n in 0..", "automata cannot express the recursive function `stuck`: stuck(n)"),
         ("drifting(n) == n % 2 for n in 0..", "automata cannot express the recursive function `drifting`: drifting(n)"),
     ]);

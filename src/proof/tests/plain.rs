@@ -32,7 +32,7 @@ impl Plain {
         let mut options = BTreeSet::new();
         let budget = self.interp.budget().clone();
         let _ = self.interp.options(part, Keep::Safe, &mut |option| {
-            budget.spend(20)?;
+            budget.spend(60)?;
             options.insert(option.sorted()?);
             Ok(Continue(()))
         })?;

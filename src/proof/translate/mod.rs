@@ -30,7 +30,7 @@ pub(super) use logarithms::Number;
 pub(super) use sums::{Owner, Sum, Summand};
 
 /// A call of a recursive function.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Callee {
     pub function: usize,
     pub arity: usize,

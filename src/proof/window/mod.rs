@@ -10,7 +10,7 @@ use super::automata::Dense;
 use crate::base::budget::{Budget, Stop};
 use crate::position::Progression;
 use recognition::Curve;
-pub(super) use recognition::{by_automata, by_slopes};
+pub(super) use recognition::{by_automata, by_slopes, widths};
 
 /// The work after which a count of the lost heaps is given up.
 const COUNT_STEPS: u64 = 1 << 28;

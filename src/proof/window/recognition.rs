@@ -133,6 +133,11 @@ pub(in crate::proof) fn by_slopes(game: &FlatGame) -> Option<Window> {
 
 /// The rules must have been proven not to fail.
 pub(in crate::proof) fn by_automata(logic: &GameLogic, workshop: Workshop) -> Result<Option<Window>, Stop> {
+    widths(logic, workshop)?.map(|widths| workshop.tabulate(&widths).map(Window::Automatic)).transpose()
+}
+
+/// Each heap with the most that can be taken from it, if the theorem covers the game.
+pub(in crate::proof) fn widths(logic: &GameLogic, workshop: Workshop) -> Result<Option<Relation>, Stop> {
     let ([heap], Some(true)) = (&logic.coordinates[..], logic.numbered.body.as_constant()) else { return Ok(None) };
     let mut variables = logic.variables;
     let [amount, width, next_heap, next_width] = [(); 4].map(|()| variables.fresh());
@@ -162,8 +167,5 @@ pub(in crate::proof) fn by_automata(logic: &GameLogic, workshop: Workshop) -> Re
         rise.clone().at_most(Linear::number(1)),
         Linear::default().at_most(rise),
     ]);
-    if workshop.can_hold(&!steps_gently.keeping(&[*heap]))? {
-        return Ok(None);
-    }
-    workshop.tabulate(&widths).map(|table| Some(Window::Automatic(table)))
+    Ok((!workshop.can_hold(&!steps_gently.keeping(&[*heap]))?).then_some(widths))
 }

@@ -91,7 +91,7 @@ fn what_is_not_settled_has_a_reason() {
         ("1 + n * n >= n for n in 0..", "automata cannot express a product of two variables: n * n"),
         (
             "len(divisors(n)) > 0 for n in 1..",
-            "automata cannot express a sum over a list whose length varies: len(divisors(n))",
+            "automata cannot express a sum over a list whose length varies: divisors(n)",
         ),
         ("sg(up[n]) == n % 2 for n in 0..", "play may not end"),
         ("sg(even[n]) <= 1 for n in 0..", "the claim is undefined"),

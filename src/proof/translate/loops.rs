@@ -10,7 +10,7 @@ use crate::ir::builtin::NumberFunction;
 use crate::position::Progression;
 use crate::proof::automata::{Atom, Numeration};
 use crate::proof::logic::{Formula, Linear, Variable};
-use crate::proof::reasons::Attempt;
+use crate::proof::reasons::{Attempt, Halt};
 
 const MOST_ROUNDS: usize = 64;
 /// Up to here the members of any sequence are simply listed.
@@ -50,10 +50,8 @@ impl Translator<'_> {
                     continue;
                 }
                 Step::For(variable, source) => {
-                    let place = || self.notes.sources.iter().find(|noted| noted.0 == *source).map(|noted| noted.1);
-                    let place = place();
                     let (open, member, condition) =
-                        self.member(*variable, source).map_err(|halt| located(halt, || place))?;
+                        self.member(*variable, source).map_err(|halt| self.blame_loop(halt, source))?;
                     variables.push(open);
                     self.bindings.insert(*variable, member);
                     condition
@@ -63,6 +61,10 @@ impl Translator<'_> {
         }
         let result = body(self)?;
         Ok((Scope { variables, condition: Formula::all(self.path.split_off(outer)) }, result))
+    }
+
+    fn blame_loop(&self, halt: Halt, source: &Source) -> Halt {
+        located(halt, || self.notes.sources.iter().find(|noted| noted.0 == *source).map(|noted| noted.1))
     }
 
     /// A new variable, the member that it stands for, and the closed condition that this is one.
@@ -211,7 +213,10 @@ impl Translator<'_> {
             Source::Range { first: Term::Const(first), last: Term::Const(last), step: Term::Const(step @ 1..) } => {
                 Progression::through(first, last, step).members().take(MOST_ROUNDS + 1).collect()
             }
-            _ => return out_of_scope("a sum over a list whose length varies"),
+            _ => {
+                return out_of_scope("a sum over a list whose length varies")
+                    .map_err(|halt| self.blame_loop(halt, source));
+            }
         };
         if listed.len() > MOST_ROUNDS {
             return out_of_scope("a sum over so long a list");

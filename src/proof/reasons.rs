@@ -5,6 +5,7 @@ use std::fmt;
 use super::automata::Numeration;
 use crate::base::budget::{Budget, MayStop, Stop};
 use crate::base::problem::{Fallible, Problem, Span};
+use crate::base::stack::with_room;
 use crate::flat::Reason;
 use crate::flat::lower::Refusal;
 use crate::position::{Commas, Instance, Value};
@@ -38,6 +39,8 @@ pub(crate) enum Why {
     FailsAt(Vec<i64>),
     /// The same, where no order of play is known.
     FailsSomewhere,
+    /// The theorem on windows gives the values, and the claim is not just their recurrence.
+    BeyondRecurrence,
     FalseBeyond64Bits,
     NoCase,
     RestsOnAssumption,
@@ -70,10 +73,13 @@ impl fmt::Display for Why {
             Self::MixedNumerations(one, other) => write!(formatter, "it needs both {one} and {other}"),
             Self::MayNotEnd => formatter.write_str("play may not end"),
             Self::RuleFails(at) => write!(formatter, "a rule may fail {}", place(at)),
-            Self::ClaimFails(_) => formatter.write_str("the claim is undefined for some binding"),
+            Self::ClaimFails(_) => formatter.write_str("the claim is undefined"),
             Self::NoPattern { cells } => write!(formatter, "no small automaton fits a table of {cells} cells"),
             Self::FailsAt(at) => write!(formatter, "the pattern of the small positions fails {}", place(at)),
             Self::FailsSomewhere => formatter.write_str("the pattern of the small positions does not last"),
+            Self::BeyondRecurrence => {
+                formatter.write_str("the values are proven only as a recurrence, which does not show this claim")
+            }
             Self::FalseBeyond64Bits => formatter.write_str("the claim is false, but first for a number beyond 64 bits"),
             Self::NoCase => formatter.write_str("the clauses have no binding"),
             Self::RestsOnAssumption => formatter.write_str("a constant in the claim rests on an assumption"),
@@ -109,7 +115,7 @@ pub(super) fn bounded<T>(
     work: impl FnOnce() -> Attempt<T>,
 ) -> Fallible<Result<T, Unsettled>> {
     // Flattening takes a stop for any other failure.
-    let checked = || work().map_err(|halt| budget.check().map_or_else(Halt::from, |()| halt));
+    let checked = || with_room(work).map_err(|halt| budget.check().map_or_else(Halt::from, |()| halt));
     match budget.within(steps, checked) {
         Ok(Some(result)) => Ok(Ok(result)),
         Err(Halt::Unsettled(unsettled)) => Ok(Err(unsettled)),

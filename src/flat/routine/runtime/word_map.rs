@@ -7,11 +7,16 @@ use hashbrown::HashMap;
 use crate::base::budget::Budget;
 
 const BLOCK: usize = 16;
+/// A page has a bit for each key in the low half of a word.
+const PAGE: usize = 32;
+/// Pages may take so many words for each key, and so many more while they are filling up.
+const PAGED_WORDS_PER_KEY: usize = 4;
+const SPARE_PAGED_WORDS: usize = 1 << 18;
 
 /// No key may be the beginning of another, as short ones are padded.
 #[derive(Default)]
 pub(super) struct WordMap {
-    single: Neighbourly,
+    single: Packed,
     double: HashMap<u128, i64>,
     short: HashMap<[i64; 4], i64>,
     long: HashMap<Box<[i64]>, i64>,
@@ -38,6 +43,97 @@ impl WordMap {
             _ if key.len() <= 4 => insert(&mut self.short, padded(key), value, budget),
             _ => insert(&mut self.long, key.into(), value, budget),
         }
+    }
+}
+
+/// The keys that fit in a word.
+enum Packed {
+    Dense(Pages),
+    Sparse(Neighbourly),
+}
+
+/// The values of consecutive keys side by side, as in the array that a dynamic program would fill.
+#[derive(Default)]
+struct Pages {
+    /// For each page, counted from 1: where it starts among the values, above a bit for each key that it holds.
+    directory: Neighbourly,
+    values: Vec<i64>,
+    len: usize,
+}
+
+impl Default for Packed {
+    fn default() -> Self {
+        Self::Dense(Pages::default())
+    }
+}
+
+impl Packed {
+    #[inline]
+    fn get(&self, key: i64) -> Option<i64> {
+        match self {
+            Self::Dense(pages) => pages.get(key),
+            Self::Sparse(table) => table.get(key),
+        }
+    }
+
+    #[inline]
+    fn insert(&mut self, key: i64, value: i64, budget: &Budget) -> Option<()> {
+        if let Self::Dense(pages) = self
+            && pages.values.len() > (PAGED_WORDS_PER_KEY * pages.len + SPARE_PAGED_WORDS).min(i32::MAX as usize)
+        {
+            *self = Self::Sparse(pages.scattered(budget)?);
+        }
+        match self {
+            Self::Dense(pages) => pages.insert(key, value, budget),
+            Self::Sparse(table) => table.insert(key, value, budget),
+        }
+    }
+}
+
+impl Pages {
+    /// The key's page, and its place there. No key is negative.
+    #[inline]
+    fn locate(key: i64) -> (i64, usize) {
+        ((key >> PAGE.ilog2()) + 1, key as usize % PAGE)
+    }
+
+    #[inline]
+    fn value(&self, entry: i64, place: usize) -> Option<i64> {
+        (entry >> place & 1 == 1).then(|| self.values[(entry >> PAGE) as usize + place])
+    }
+
+    #[inline]
+    fn get(&self, key: i64) -> Option<i64> {
+        let (page, place) = Self::locate(key);
+        self.value(self.directory.get(page)?, place)
+    }
+
+    #[inline]
+    fn insert(&mut self, key: i64, value: i64, budget: &Budget) -> Option<()> {
+        let (page, place) = Self::locate(key);
+        let entry = self.directory.entry(page, budget)?;
+        if *entry == 0 {
+            budget.reserve(&mut self.values, PAGE).ok()?;
+            *entry = (self.values.len() as i64) << PAGE;
+            self.values.extend([0; PAGE]);
+        }
+        self.len += usize::from(*entry >> place & 1 == 0);
+        *entry |= 1 << place;
+        self.values[(*entry >> PAGE) as usize + place] = value;
+        Some(())
+    }
+
+    #[cold]
+    fn scattered(&self, budget: &Budget) -> Option<Neighbourly> {
+        let mut table = Neighbourly::default();
+        for &(page, entry) in &self.directory.slots {
+            for place in 0..PAGE {
+                if let Some(value) = self.value(entry, place) {
+                    table.insert((page - 1) * PAGE as i64 + place as i64, value, budget)?;
+                }
+            }
+        }
+        Some(table)
     }
 }
 
@@ -75,13 +171,19 @@ impl Neighbourly {
 
     #[inline]
     fn insert(&mut self, key: i64, value: i64, budget: &Budget) -> Option<()> {
+        self.entry(key, budget).map(|held| *held = value)
+    }
+
+    /// A new key has the value 0.
+    #[inline]
+    fn entry(&mut self, key: i64, budget: &Budget) -> Option<&mut i64> {
         if 8 * self.len >= 5 * self.slots.len() {
             self.grow(budget)?;
         }
         let place = self.place(key);
-        self.len += usize::from(self.slots[place].0 == 0);
-        self.slots[place] = (key, value);
-        Some(())
+        let (held, value) = &mut self.slots[place];
+        self.len += usize::from(std::mem::replace(held, key) == 0);
+        Some(value)
     }
 
     #[cold]
@@ -121,4 +223,27 @@ fn insert<K: Hash + Eq>(map: &mut HashMap<K, i64>, key: K, value: i64, budget: &
     }
     map.insert(key, value);
     Some(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_agrees_with_a_hash_map_as_dense_keys_give_way_to_sparse_ones() {
+        let budget = Budget::default();
+        for len in 0..6 {
+            let rng = &mut fastrand::Rng::with_seed(len);
+            let (mut map, mut model) = (WordMap::default(), HashMap::new());
+            for round in 0..60_000 {
+                let end = if round < 30_000 || rng.bool() { 40 } else { 1 << 20 };
+                let key: Vec<i64> = (0..len).map(|_| rng.i64(-1..end)).collect();
+                assert_eq!(map.get(&key), model.get(&key).copied(), "{key:?}");
+                let value = rng.i64(..) >> rng.u32(..64);
+                map.insert(&key, value, &budget).unwrap();
+                model.insert(key, value);
+            }
+            assert_eq!(matches!(map.single, Packed::Sparse(_)), (1..=3).contains(&len));
+        }
+    }
 }

@@ -34,7 +34,12 @@ impl Emitter<'_> {
     fn add(&mut self, a: &Number, sign: i64, b: &Number) -> Number {
         let value = if sign > 0 { self.ins().iadd(a.value, b.value) } else { self.ins().isub(a.value, b.value) };
         let form = Form::sum(0, &[(1, &a.form), (sign, &b.form)]);
-        if !form.as_ref().is_some_and(|form| self.facts.bounds(form).within(Interval::ANY)) {
+        let may_overflow = !form.as_ref().is_some_and(|form| self.facts.bounds(form).within(Interval::ANY));
+        if may_overflow && self.bounds(b).low >= 0 {
+            let direction = if sign > 0 { IntCC::SignedGreaterThanOrEqual } else { IntCC::SignedLessThanOrEqual };
+            let fits = self.ins().icmp(direction, value, a.value);
+            self.unless_zero(fits, self.give_up);
+        } else if may_overflow {
             // An addition overflows if the sum's sign differs from that of both addends.
             let (sum, addend) = if sign > 0 { (value, a.value) } else { (a.value, value) };
             let (first, second) = (self.ins().bxor(sum, addend), self.ins().bxor(sum, b.value));
@@ -89,16 +94,17 @@ impl Emitter<'_> {
 
     fn divide_by_positive(&mut self, operator: Operator, a: &Number, b: &Number) -> Number {
         let (dividends, divisors) = (self.bounds(a), self.bounds(b));
-        let quotient = self.floor_quotient(a, b);
         if operator == Operator::Div {
+            let quotient = self.floor_quotient(a, b);
             return self.as_quotient(quotient, a, divisors);
         }
         let value = match b.form.as_constant() {
             Some(divisor) if divisor > 0 && divisor.count_ones() == 1 => self.ins().band_imm_s(a.value, divisor - 1),
-            _ => {
-                let multiple = self.ins().imul(quotient, b.value);
-                self.ins().isub(a.value, multiple)
+            Some(_) => {
+                let quotient = self.floor_quotient(a, b);
+                self.remainder(a, b, quotient)
             }
+            None => self.divide_by_unknown(Operator::Rem, a, b),
         };
         let remainder = self.unknown(value, Interval::new(0, divisors.high - 1));
         self.assume(&remainder, Comparison::Lt, b);
@@ -120,39 +126,44 @@ impl Emitter<'_> {
                 let reciprocal = self.constant((u64::MAX / divisor as u64 + 1) as i64);
                 return self.ins().umulhi(a.value, reciprocal.value);
             }
-            _ => self.work += if divisor.is_some() { 4 } else { 16 },
-        }
-        if divisor.is_none() && dividends.join(self.bounds(b)).within(Interval::WORD) {
-            return self.narrow_quotient(a, b);
-        }
-        if divisor.is_none() {
-            return self.quotient_of_any_size(a, b);
+            Some(_) => self.work += 4,
+            None => return self.divide_by_unknown(Operator::Div, a, b),
         }
         self.wide_quotient(a, b)
     }
 
+    fn remainder(&mut self, a: &Number, b: &Number, quotient: Value) -> Value {
+        let multiple = self.ins().imul(quotient, b.value);
+        self.ins().isub(a.value, multiple)
+    }
+
     /// Most numbers are small, and a division of 32 bits takes half as long or less.
-    fn quotient_of_any_size(&mut self, a: &Number, b: &Number) -> Value {
+    fn divide_by_unknown(&mut self, operator: Operator, a: &Number, b: &Number) -> Value {
+        self.work += 16;
+        if self.bounds(a).join(self.bounds(b)).within(Interval::WORD) {
+            return self.divide_narrowly(operator, a, b);
+        }
         let (wide, join, result) =
             (self.builder.create_block(), self.builder.create_block(), self.builder.declare_var(I64));
         let both = self.ins().bor(a.value, b.value);
         let high = self.ins().ushr_imm_s(both, 32);
         let is_narrow = self.ins().icmp_imm_s(IntCC::Equal, high, 0);
         self.unless_zero(is_narrow, wide);
-        let quotient = self.narrow_quotient(a, b);
-        self.builder.def_var(result, quotient);
+        let narrow = self.divide_narrowly(operator, a, b);
+        self.builder.def_var(result, narrow);
         self.jump(join);
         self.switch_to_cold(wide);
         let quotient = self.wide_quotient(a, b);
-        self.builder.def_var(result, quotient);
+        let value = if operator == Operator::Div { quotient } else { self.remainder(a, b, quotient) };
+        self.builder.def_var(result, value);
         self.flow_into(join);
         self.builder.use_var(result)
     }
 
-    fn narrow_quotient(&mut self, a: &Number, b: &Number) -> Value {
+    fn divide_narrowly(&mut self, operator: Operator, a: &Number, b: &Number) -> Value {
         let [a, b] = [a, b].map(|number| self.ins().ireduce(I32, number.value));
-        let quotient = self.ins().udiv(a, b);
-        self.ins().uextend(I64, quotient)
+        let result = if operator == Operator::Div { self.ins().udiv(a, b) } else { self.ins().urem(a, b) };
+        self.ins().uextend(I64, result)
     }
 
     fn wide_quotient(&mut self, a: &Number, b: &Number) -> Value {

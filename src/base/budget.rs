@@ -129,7 +129,8 @@ impl Budget {
 
     /// A budget within this one that can be cancelled alone, and keeps its progress to itself.
     pub(crate) fn child(&self) -> Self {
-        Self { state: State::new(Some(self.state.clone()), Limits::default()), work: self.work.clone() }
+        let limits = Limits { max_memory: self.state.limits.max_memory, ..Limits::default() };
+        Self { state: State::new(Some(self.state.clone()), limits), work: self.work.clone() }
     }
 
     /// The same limits, with a count of steps for another thread.
@@ -240,8 +241,9 @@ impl Budget {
     }
 
     /// With no limit set, this is still one that keeps absurd sizes from the allocator.
+    #[inline]
     pub(crate) fn max_memory(&self) -> u64 {
-        self.state.root().limits.max_memory.unwrap_or(1 << 36)
+        self.state.limits.max_memory.unwrap_or(1 << 36)
     }
 
     /// The stop for something that outgrows any memory, such as a count beyond 32 bits.

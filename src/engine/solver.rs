@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::common::{EngineFault, subject};
+use super::common::{EngineFault, Point, subject};
 use super::outcome::{Length, race};
 use super::thresholds::DEFAULT_LAST_HEAP;
 use super::value::{PeriodQuestion, all_moves};
@@ -54,9 +54,24 @@ impl Solver for Engine {
         if self.known.has_assumptions() { None } else { Some(self.known.ready(part)?.value) }
     }
 
-    fn row(&mut self, first: Part, len: usize, out: &mut Vec<u32>) {
-        if !self.known.has_assumptions() {
+    fn row(&mut self, question: Question, first: Part, len: usize, out: &mut Vec<u32>) {
+        if self.known.has_assumptions() {
+            return;
+        }
+        let start = out.len();
+        if matches!(question, Question::Sg | Question::Wins) {
             self.values().row(first.instance, first.at, len, out);
+        }
+        if question == Question::Wins {
+            out[start..].iter_mut().for_each(|value| *value = u32::from(*value != 0));
+        }
+        if matches!(question, Question::Wins | Question::MisereWins) && out.len() == start {
+            let mut at = Point::from_slice(first.at);
+            out.extend((0..len).map_while(|_| {
+                let wins = self.sieves.ready(Part { at: &at, ..first }, question == Question::MisereWins)?;
+                at[first.at.len() - 1] += 1;
+                Some(u32::from(wins))
+            }));
         }
     }
 }

@@ -18,9 +18,9 @@ pub(crate) const FAST_TABLE_RATE: u64 = 4;
 /// An interpreted table is little faster than the search, so it only matches it.
 pub(crate) const INTERPRETED_TABLE_RATE: u64 = 1;
 /// Each time that the search finds a cell in a table on trial vouches for so many of its steps.
-pub(crate) const STEPS_VOUCHED_PER_HIT: u64 = 256;
+pub(crate) const STEPS_VOUCHED_PER_HIT: u64 = 32;
 /// For the other steps, the table gets one in so many.
-pub(crate) const DOUBTED_TABLE_SHARE: u64 = 16;
+pub(crate) const DOUBTED_TABLE_SHARE: u64 = 32;
 /// What a kernel gets before the search has done anything.
 pub(crate) const KERNEL_ADVANCE: u64 = 1 << 16;
 /// A kernel runs without a limit if at least one in so many of its cells is sure to be needed.

@@ -15,7 +15,7 @@ const STEPS_WORTH_TELLING: u64 = 32;
 
 pub(crate) trait FastPath {
     /// An error is one that the interpreter would end with too. Only [`Task::Options`] has an offering.
-    fn run(&mut self, task: Task, caller: Caller, offering: Option<&mut Offering>) -> Fallible<Attempt>;
+    fn run(&mut self, task: &Task, caller: &Caller, offering: Option<&mut Offering>) -> Fallible<Attempt>;
     /// Hears of work that the interpreter has done itself.
     fn warm(&mut self, site: Site, steps: u64);
 }
@@ -53,6 +53,10 @@ pub(crate) struct Rounds<'a> {
 pub(crate) enum Goal {
     /// Nothing but themselves.
     Items,
+    /// Texts that are run together.
+    Joined,
+    /// The sum of these positions.
+    Parts,
     /// Their own fold.
     Fold(Fold),
     /// Their number, if they are all true.
@@ -154,7 +158,7 @@ impl Interp {
         let Self { world, budget, calls, .. } = self;
         let caller =
             Caller { world, solver: self.solver.as_deref(), budget, frame: &self.stack[self.base..], calls: *calls };
-        path.run(task, caller, offering)
+        path.run(&task, &caller, offering)
     }
 
     /// Does work that compiled code might have done, and says how much it was.

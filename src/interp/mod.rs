@@ -55,8 +55,8 @@ pub(crate) trait Solver {
     fn period_figure(&mut self, figure: PeriodFigure, game: &Rc<Instance>) -> Fallible<Traced<Value>>;
     /// A part's value, if it is a number that is at hand and nothing is being assumed.
     fn ready(&mut self, part: Part) -> Option<u64>;
-    /// Appends such values of up to `len` parts along the last coordinate, from this one on.
-    fn row(&mut self, first: Part, len: usize, out: &mut Vec<u32>);
+    /// Appends the answers that are at hand for up to `len` parts along the last coordinate, from this one on.
+    fn row(&mut self, question: Question, first: Part, len: usize, out: &mut Vec<u32>);
 }
 
 pub(crate) struct Interp {

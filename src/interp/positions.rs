@@ -45,7 +45,7 @@ impl Interp {
                     Some(Value::Position(position)) => interp.append(&position, sum).and(GO_ON),
                     _ => interp.build(element, sum).and(GO_ON),
                 };
-                self.gather(clauses, &mut Gathering { element, goal: Goal::Items, total: &Cell::new(0), take })
+                self.gather(clauses, &mut Gathering { element, goal: Goal::Parts, total: &Cell::new(0), take })
                     .map(|_| ())
             }
             _ => match self.eval(expr)? {

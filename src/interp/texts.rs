@@ -1,8 +1,10 @@
 //! What is done with texts: the built-ins that make or read one, and their forms of the operations on lists.
 
-use super::Interp;
+use std::cell::Cell;
+
 use super::faults::EvalFault;
 use super::indexing::place_in;
+use super::{GO_ON, Goal, Interp};
 use crate::base::problem::{Fallible, Fault};
 use crate::ir::Expr;
 use crate::ir::builtin::{ListFunction, TextFunction};
@@ -67,9 +69,10 @@ impl Interp {
         };
         let mut joined = Vec::new();
         let mut separator: &[char] = &[];
-        self.for_all(list, |interp, item| {
+        let goal = if between.is_empty() { Goal::Joined } else { Goal::Items };
+        let _ = self.each_element(list, (goal, &Cell::new(0)), |interp, item| {
             interp.extend_text(&mut joined, std::mem::replace(&mut separator, &between))?;
-            interp.write_plainly(&item, &mut joined, &mut false)
+            interp.write_plainly(&item, &mut joined, &mut false).and(GO_ON)
         })?;
         self.make_room(joined.len() as u128, size_of::<char>())?;
         Ok(Value::Text(joined.as_slice().into()))

@@ -121,6 +121,18 @@ impl Position {
         self.terms.push(Term { instance: instance.clone(), end: self.keys.len(), copies });
     }
 
+    /// Makes all of `keys` the one term, in place of any others.
+    #[inline(always)]
+    pub(crate) fn close_only_term(&mut self, instance: &Rc<Instance>) {
+        match &mut self.terms[..] {
+            [only @ Term { copies: 1, .. }] if Rc::ptr_eq(&only.instance, instance) => only.end = self.keys.len(),
+            _ => {
+                self.terms.clear();
+                self.close_term(instance, 1);
+            }
+        }
+    }
+
     pub(crate) fn pop(&mut self) {
         self.truncate(self.len() - 1);
     }

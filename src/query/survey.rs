@@ -16,7 +16,7 @@ use crate::position::{Flow, Provenance};
 /// A survey that lasts longer than this counts its bindings, to show its progress through them.
 const QUIET_TIME: Duration = Duration::from_millis(200);
 /// If counting takes longer, the total stays unknown.
-const COUNTING_STEPS: u64 = 1 << 20;
+const COUNTING_STEPS: u64 = 1 << 18;
 
 /// What making and writing any result takes.
 const STEPS_PER_RESULT: u64 = 128;

@@ -91,3 +91,15 @@ fn cuts_agree_with_the_plain_engine() {
         assert_eq!(json(&text, &[]), json(&text, &["--engine", "plain"]), "{text}");
     }
 }
+
+#[test]
+fn long_loops_that_join_texts_or_add_parts_give_what_the_plain_engine_does() {
+    let text = r#"take squares
+        let words = ["", "ab", "é"]
+        print join(if wins(main[n]) then "W" else "L" for n in 0..20_000)
+        print join(words[n % 3] for n in 0..20_000), join(n % 7 for n in 0..20_000)
+        print join(if n < 19_000 then "a" else [n, 1] for n in 0..20_000)
+        print winning_ways(sum(main[a % 50] + main[b] for a in 0..9000 for b in 0..3 if a % 7 != b))
+        print sum(x for n in 0..30_000 with x = (if n < 29_999 then n else main[3]) if n == 29_999)"#;
+    assert_eq!(json(text, &LIMITS), json(text, &["--engine", "plain"]));
+}

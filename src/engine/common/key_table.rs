@@ -90,6 +90,13 @@ impl<N: Note> KeyTable<N> {
         });
     }
 
+    /// The same for the second place that the look-up of a long key reads, once the first has been touched.
+    #[inline]
+    pub(crate) fn touch_words(&self, key: Packed) {
+        let held = self.slots[(key.hash() >> self.shift) as usize].key;
+        std::hint::black_box(self.spill.get(held.start()).copied());
+    }
+
     /// `spill` is where the key was packed.
     #[inline(always)]
     pub(crate) fn get(&self, key: Packed, spill: &[u64]) -> N {

@@ -52,10 +52,16 @@ impl Packed {
         (self.0 ^ other.0) >> 32 == 0
     }
 
+    /// Where the words of a long key start.
+    #[inline]
+    pub(super) fn start(self) -> usize {
+        self.0 as u32 as usize
+    }
+
     /// The words of a long key.
     #[inline]
     pub(super) fn words(self, spill: &[u64]) -> &[u64] {
-        let start = self.0 as u32 as usize;
+        let start = self.start();
         &spill[start..=start + (spill[start] >> WORDS_SHIFT) as usize]
     }
 

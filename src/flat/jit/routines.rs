@@ -86,7 +86,21 @@ pub(super) fn shim_of(primitive: &Primitive) -> PrimitiveShim {
         };
     }
     use Primitive::*;
-    one_for_each!(Finish, PushAll, Recall(_), RecallInTail(_), Remember(..), Contains(_), AddPart(_), Offer, _)
+    one_for_each!(
+        Finish,
+        PushAll,
+        PushReplaced,
+        PushWithout,
+        Encode { .. },
+        Recall(_),
+        RecallInTail(_),
+        Remember(..),
+        Contains(_),
+        AddPart(_),
+        Offer,
+        OfferPart(_),
+        _
+    )
 }
 
 /// Gives whether the run goes on.

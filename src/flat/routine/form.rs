@@ -53,6 +53,10 @@ pub(crate) enum Primitive {
     Finish,
     /// `(list, from, to)`: pushes the words at these places.
     PushAll,
+    /// `(list, place, word)`: pushes the list with another word at that place.
+    PushReplaced,
+    /// `(list, place)`: pushes the list without that place.
+    PushWithout,
     /// `(word)`: pushes what tells the value from all others of its type.
     PushKey(Type),
 
@@ -103,6 +107,9 @@ pub(crate) enum Primitive {
     TakePosition,
     /// `(findings)`: hands the sum to the sink, if it is an option to keep.
     Offer,
+    /// `(start)`: hands the sink the part of the same game with that key, unless it has a negative number. The game has
+    /// no `where` and no `win if`.
+    OfferPart(KeyForm),
     /// `()`: has the interpreter offer the options of this rule.
     Interpret { rule: usize },
     /// `(first)`.

@@ -78,21 +78,19 @@ impl Input {
 
 /// The list of the inputs' words. `None` if one is not as it is wanted.
 #[inline]
-pub(super) fn load(inputs: &[Wanted], task: Task, frame: &[Value], store: &mut Store) -> Option<Handle> {
+pub(super) fn load(inputs: &[Wanted], task: &Task, frame: &[Value], store: &mut Store) -> Option<Handle> {
     let Store { memory, imports, .. } = store;
     let list = memory.allocate(inputs.len(), Life::Scratch)?;
-    let mut key = task.part().map_or(&[][..], |part| part.at);
+    let part = task.part();
+    let mut key = part.map_or(&[][..], |part| part.at);
     for (place, Wanted { input, ty, is_small }) in inputs.iter().enumerate() {
-        if *is_small && !input.is_small(task, frame) {
-            return None;
-        }
-        memory.list_mut(list)[place] = match (input, task) {
-            (Input::Coordinate(_), _) => match task.part()?.instance.layout {
+        let word = match (input, *task) {
+            (Input::Coordinate(_), _) => match part?.instance.layout {
                 Layout::Heap | Layout::Numbers => *key.split_off_first()?,
                 Layout::List => decode_elements(&mut key, ty, memory)?,
                 Layout::Text | Layout::Mixed => decode(&mut key, ty, memory)?,
             },
-            (Input::Instance, _) => task.part()?.instance.id as i64,
+            (Input::Instance, _) => part?.instance.id as i64,
             (Input::WantsSafe, Task::Options(_, keep)) => (keep == Keep::Safe).into(),
             (Input::Source, Task::Rounds(&Rounds { source: Value::Range(range), from, to, .. })) => {
                 let wanted = Value::Range(range.slice(from.into()..to.into()).into());
@@ -101,8 +99,12 @@ pub(super) fn load(inputs: &[Wanted], task: Task, frame: &[Value], store: &mut S
             (Input::From, Task::Rounds(rounds)) => rounds.from as i64,
             (Input::To, Task::Rounds(rounds)) => rounds.to as i64,
             (Input::Total, Task::Rounds(rounds)) => rounds.total,
-            _ => imports.word(input.value(task, frame)?, ty, memory)?,
+            _ => imports.word(input.value(*task, frame)?, ty, memory)?,
         };
+        if *is_small && !if *ty == Type::Int { (0..SMALL).contains(&word) } else { input.is_small(*task, frame) } {
+            return None;
+        }
+        memory.list_mut(list)[place] = word;
     }
     Some(list)
 }

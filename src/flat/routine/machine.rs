@@ -31,7 +31,7 @@ const FEW_LASTING_WORDS: usize = 1 << 21;
 const STACK_SIZES: [usize; 3] = [16 << 20, 96 << 20, 1 << 30];
 
 pub(crate) struct Machine {
-    sites: HashMap<Site, Record>,
+    sites: Sites,
     store: Store,
     /// Machine code's own.
     sieve: Sieve,
@@ -39,6 +39,13 @@ pub(crate) struct Machine {
     next_review: usize,
     steps_to_compile: i64,
     uses_machine_code: bool,
+}
+
+#[derive(Default)]
+struct Sites {
+    /// Three for each game. These run once for each position, so they are not hashed.
+    of_rules: Vec<Record>,
+    others: HashMap<Site, Record>,
 }
 
 #[derive(Default)]
@@ -84,12 +91,12 @@ impl Machine {
 }
 
 impl FastPath for Machine {
-    fn run(&mut self, task: Task, caller: Caller, mut offering: Option<&mut Offering>) -> Fallible<Attempt> {
+    fn run(&mut self, task: &Task, caller: &Caller, mut offering: Option<&mut Offering>) -> Fallible<Attempt> {
         if self.store.memory.lasting_words() > self.next_review {
             self.review_memory();
         }
         let Self { sites, store, sieve, .. } = self;
-        let record = sites.entry(task.site()).or_default();
+        let record = sites.record(task.site());
         store.memory.most_words = (caller.budget.max_memory() / MEMORY_SHARE / 8).try_into().unwrap_or(usize::MAX);
         let mut found = if record.debt > 0 { None } else { record.unit_for(task, caller, store) };
         if found.is_none() {
@@ -97,7 +104,7 @@ impl FastPath for Machine {
             if record.debt > 0 || record.heat < self.steps_to_compile || record.compilations == MOST_COMPILATIONS {
                 return Ok(Attempt::Declined);
             }
-            record.compile(task, caller, store, self.uses_machine_code);
+            record.compile(*task, *caller, store, self.uses_machine_code);
             caller.budget.spend(self.steps_to_compile as u64)?;
             found = record.unit_for(task, caller, store);
         }
@@ -117,14 +124,14 @@ impl FastPath for Machine {
                 (_, Some(Halt::OutOfStack)) => {}
             }
             stack_size = stack_sizes.next().filter(|&size| caller.budget.require(size as u128, 1).is_ok());
-            let Some(reloaded) = stack_size.and_then(|_| unit.load(task, caller, store)) else {
+            let Some(reloaded) = stack_size.and_then(|_| unit.load(task, caller.frame, store)) else {
                 break (None, Provenance::Computed);
             };
             inputs = reloaded;
             offering.iter_mut().for_each(|offering| offering.start_again());
         };
         let Some(word) = word else {
-            record.note_failure(place, task, caller.budget.steps() - first_step, caller);
+            record.note_failure(place, *task, caller.budget.steps() - first_step, *caller);
             return Ok(Attempt::Failed);
         };
         record.failures = 0;
@@ -133,7 +140,23 @@ impl FastPath for Machine {
     }
 
     fn warm(&mut self, site: Site, steps: u64) {
-        self.sites.entry(site).or_default().warm(steps.min(1 << 40) as i64);
+        self.sites.record(site).warm(steps.min(1 << 40) as i64);
+    }
+}
+
+impl Sites {
+    #[inline]
+    fn record(&mut self, site: Site) -> &mut Record {
+        let place = match site {
+            Site::Options(Some(game)) => 3 * game,
+            Site::Exists(Some(game)) => 3 * game + 1,
+            Site::WinsAtOnce(Some(game)) => 3 * game + 2,
+            _ => return self.others.entry(site).or_default(),
+        };
+        if place >= self.of_rules.len() {
+            self.of_rules.resize_with(place + 1, Record::default);
+        }
+        &mut self.of_rules[place]
     }
 }
 
@@ -144,9 +167,14 @@ impl Record {
     }
 
     /// The place of a unit that takes the task's inputs, and those.
-    #[inline]
-    fn unit_for(&self, task: Task, caller: Caller, store: &mut Store) -> Option<(usize, Handle)> {
-        self.units.iter().enumerate().rev().find_map(|(place, unit)| Some((place, unit.load(task, caller, store)?)))
+    #[inline(always)]
+    fn unit_for(&self, task: &Task, caller: &Caller, store: &mut Store) -> Option<(usize, Handle)> {
+        for (place, unit) in self.units.iter().enumerate().rev() {
+            if let Some(inputs) = unit.load(task, caller.frame, store) {
+                return Some((place, inputs));
+            }
+        }
+        None
     }
 
     #[cold]
@@ -185,9 +213,9 @@ impl Unit {
     }
 
     #[inline]
-    fn load(&self, task: Task, caller: Caller, store: &mut Store) -> Option<Handle> {
+    fn load(&self, task: &Task, frame: &[Value], store: &mut Store) -> Option<Handle> {
         store.tidy();
-        inputs::load(&self.lowered.inputs, task, caller.frame, store)
+        inputs::load(&self.lowered.inputs, task, frame, store)
     }
 
     #[inline]

@@ -81,22 +81,25 @@ impl Evaluator<'_, '_, '_> {
             },
             Term::InSequence(Sequence::Primes, number) => self.term(number).map(|number| self.is_prime(number)),
             Term::InSequence(sequence, number) => Some(sequence.contains(self.term(number)?).into()),
-            Term::Fold(Fold::Any, steps, stops) if let [Step::For(variable, source)] = &steps[..] => match source {
-                Source::Range { first, last, step } => {
-                    let (first, last, step) = (self.term(first)?, self.term(last)?, self.term(step)?);
-                    self.until(
-                        *variable,
-                        (step >= 1).then(|| Progression::through(first, last, step))?.members(),
-                        stops,
-                    )
+            // The rounds of a xor never stop.
+            Term::Fold(Fold::Any | Fold::Xor, steps, stops) if let [Step::For(variable, source)] = &steps[..] => {
+                match source {
+                    Source::Range { first, last, step } => {
+                        let (first, last, step) = (self.term(first)?, self.term(last)?, self.term(step)?);
+                        self.until(
+                            *variable,
+                            (step >= 1).then(|| Progression::through(first, last, step))?.members(),
+                            stops,
+                        )
+                    }
+                    Source::Terms(terms) => {
+                        let words: smallvec::SmallVec<[i64; 8]> =
+                            terms.iter().map(|term| self.term(term)).collect::<Option<_>>()?;
+                        self.until(*variable, words.into_iter(), stops)
+                    }
+                    _ => unreachable!("a routine's lists are in memory"),
                 }
-                Source::Terms(terms) => {
-                    let words: smallvec::SmallVec<[i64; 8]> =
-                        terms.iter().map(|term| self.term(term)).collect::<Option<_>>()?;
-                    self.until(*variable, words.into_iter(), stops)
-                }
-                _ => unreachable!("a routine's lists are in memory"),
-            },
+            }
             _ => unreachable!("only the rules of a shape have such a term"),
         }
     }

@@ -141,7 +141,9 @@ impl Assumption {
                     let Some(checked) = self.checked.get(arguments).filter(|checked| !checked.is_empty()) else {
                         return Ok(None);
                     };
-                    let mut is_checked = checked.contains(coordinates);
+                    // Most questions lie beyond all the cases.
+                    let is_within = checked.last().is_some_and(|last| coordinates <= &last[..]);
+                    let mut is_checked = is_within && checked.contains(coordinates);
                     if visit(claim.value(interp, position)?)?.is_continue()
                         && let Some(slot) = claim.last_coordinate(part.instance)
                     {

@@ -39,6 +39,12 @@ impl Status {
         }
     }
 
+    /// A quick way to the commonest notes: the value, if it was computed and is below the end.
+    #[inline]
+    pub(crate) fn computed_below(note: u32, end: u32) -> Option<u32> {
+        Some(note.rotate_right(PROVENANCE_BITS).wrapping_sub(SOLVED)).filter(|&value| value < end)
+    }
+
     #[inline]
     pub(crate) fn note(self) -> u32 {
         let (code, provenance) = match self {

@@ -56,6 +56,18 @@ impl Record {
         self.value_formula.is_none() && self.table.try_borrow().is_ok_and(|table| table.is_none())
     }
 
+    /// The same until the table is next filled.
+    #[inline]
+    pub(super) fn has_only_memo(&self) -> bool {
+        self.value_formula.is_none() && self.table.try_borrow().is_ok_and(|table| table.is_empty())
+    }
+
+    /// Whether no formula and no table gives this part's value now.
+    #[inline]
+    pub(super) fn leaves_to_memo(&self, at: &[i64]) -> bool {
+        self.value_formula.is_none() && !self.table.try_borrow().is_ok_and(|table| table.holds(at))
+    }
+
     #[inline]
     pub(super) fn earn(&self, steps: u64, client: Client) {
         if let Ok(mut table) = self.table.try_borrow_mut() {

@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::stacks::{Frame, Link, Stacks};
+use super::stacks::{Frame, SMALL_VALUES, Stacks};
 use crate::base::budget::{Budget, Stop};
 use crate::base::problem::{Fallible, Problem};
 use crate::engine::common::{Context, Excess, Outlook, OwnedPart, Place, cycle_error, is_far, is_vast, volume};
@@ -151,7 +151,7 @@ impl<'a, G: Guide> Descent<'a, G> {
         self.budget.within(steps, || self.guide.by_table(part, Effort::Earned))
     }
 
-    /// Pushes the position's frame, unless it shows `pause` new positions first.
+    /// Solves the position or pushes its frame, unless it shows `pause` new positions first.
     fn expand(&mut self, place: Place, part: Part, pause: u64) -> Fallible<Expansion> {
         let Tools { context: Context { budget, .. }, rules, known, client } = self.guide.tools();
         let stacks = &mut self.stacks;
@@ -161,29 +161,31 @@ impl<'a, G: Guide> Descent<'a, G> {
         let most_options = pause.max(MANY_OPTIONS);
         let own = known.by_id(place.game as usize);
         let own_packing = own.memo.packing();
-        let only_in_memo = own.is_only_searched().then_some(part.instance.id);
+        let only_in_memo = own.has_only_memo().then_some(part.instance.id);
         let mut provenance = Provenance::Computed;
         let mut looked_up = first_link;
         let mut options = 0;
         let mut discovered = 0;
         let flow = rules.options(part, Keep::Safe, &mut |option| {
-            let Stacks { links, spill, .. } = stacks;
-            budget.reserve(links, option.len() + 1)?;
-            if let Some(to) = option.single().filter(|to| Some(to.instance.id) == only_in_memo) {
-                let key = own_packing.pack(to.at, spill);
-                links.push(Link::Part { game: place.game, key, cancels: false, ends_option: true });
+            let is_in_memo = |to: &Part| {
+                Some(to.instance.id) == only_in_memo
+                    || to.instance.id == part.instance.id && known.by_id(to.instance.id).leaves_to_memo(to.at)
+            };
+            if let Some(to) = option.single().filter(is_in_memo) {
+                stacks.lone.push(own_packing.pack(to.at, &mut stacks.spill));
             } else {
-                stacks.push_option(option, known, &mut provenance)?;
+                budget.reserve(&mut stacks.links, option.len() + 1)?;
+                stacks.push_option(option, only_in_memo, known, &mut provenance)?;
             }
             options += 1;
-            if stacks.links.len() - looked_up >= BATCH {
-                discovered += stacks.look_up(looked_up, known, &mut provenance, budget)?;
+            if stacks.lone.len() + stacks.links.len() - looked_up >= BATCH {
+                discovered += stacks.look_up((place.game, looked_up), known, &mut provenance, budget)?;
                 looked_up = stacks.links.len();
             }
             let is_set_aside = discovered >= pause || options == most_options && is_vast(part, budget);
             Ok(if is_set_aside { Break(()) } else { Continue(()) })
         })?;
-        discovered += stacks.look_up(looked_up, known, &mut provenance, budget)?;
+        discovered += stacks.look_up((place.game, looked_up), known, &mut provenance, budget)?;
         budget.spend(STEPS_PER_POSITION * (1 + discovered) / 2 + STEPS_PER_OPTION * options)?;
         known.by_id(place.game as usize).earn(budget.steps() - first_step, client);
         if flow.is_break() {
@@ -192,11 +194,17 @@ impl<'a, G: Guide> Descent<'a, G> {
         } else {
             stacks.sort_waiting(first_waiting, known, budget)?;
             let links = u32::try_from(stacks.links.len() - first_link).ok();
-            let links = links.filter(|&links| u64::from(links) < Status::VALUE_LIMIT);
+            let links = links.filter(|&links| u64::from(links) + SMALL_VALUES < Status::VALUE_LIMIT);
             let links = links.ok_or_else(|| budget.out_of_memory())?;
-            budget.reserve(&mut stacks.frames, 1)?;
-            stacks.frames.push(Frame { place, links, waiting: (stacks.waiting.len() - first_waiting) as u32 });
-            known.set_status(place, Status::InProgress(provenance));
+            let waiting = (stacks.waiting.len() - first_waiting) as u32;
+            if waiting == 0 {
+                let value = stacks.take_mex(links as usize, known, &mut provenance);
+                known.set_status(place, Status::Solved(provenance.of(value)));
+            } else {
+                budget.reserve(&mut stacks.frames, 1)?;
+                stacks.frames.push(Frame { place, links, waiting });
+                known.set_status(place, Status::InProgress(provenance));
+            }
         }
         self.show_progress(discovered);
         Ok(if flow.is_break() { Expansion::SetAside { options } } else { Expansion::Whole })
@@ -218,30 +226,11 @@ impl<'a, G: Guide> Descent<'a, G> {
     /// Takes the mex of the top frame, whose parts are all solved.
     fn conclude(&mut self) {
         let known = self.guide.tools().known;
-        let Stacks { frames, links, marks, .. } = &mut self.stacks;
-        let frame = frames.pop().expect("there is a frame to conclude");
+        let frame = self.stacks.frames.pop().expect("there is a frame to conclude");
         let Status::InProgress(mut provenance) = known.status(frame.place) else {
             unreachable!("a frame is in progress")
         };
-        marks.clear();
-        marks.resize(frame.links as usize, false);
-        let mut option = 0;
-        for link in links.drain(links.len() - marks.len()..) {
-            match link {
-                Link::Part { game, key, cancels, ends_option } => {
-                    option ^= u64::from(!cancels) * provenance.take_in(known.value(Place { game, key }));
-                    if !ends_option {
-                        continue;
-                    }
-                }
-                Link::Solved(value) => option ^= value,
-            }
-            if option < marks.len() as u64 {
-                marks[option as usize] = true;
-            }
-            option = 0;
-        }
-        let value = marks.iter().take_while(|&&marked| marked).count() as u64;
+        let value = self.stacks.take_mex(frame.links as usize, known, &mut provenance);
         known.set_status(frame.place, Status::Solved(provenance.of(value)));
     }
 

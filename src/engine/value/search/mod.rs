@@ -116,6 +116,9 @@ impl Guide for Finder<'_> {
     fn by_table(&mut self, part: Part, effort: Effort) -> Result<Option<Traced<u64>>, Stop> {
         let record = self.known.record(part.instance);
         if record.table.try_borrow().is_ok_and(|table| !table.is_none() && table.get(part.at).is_none()) {
+            if effort == Effort::Earned && record.table.borrow().is_waiting(self.client) {
+                return Ok(None);
+            }
             self.cover(part.instance, Request { corner: part.at, asked: Asked::Position }, effort)?;
         }
         Ok(self.known.record(part.instance).number_in_table(part.at))

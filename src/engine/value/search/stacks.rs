@@ -5,14 +5,19 @@ use std::ops::Range;
 use crate::base::budget::{Budget, Stop};
 use crate::base::problem::Fallible;
 use crate::engine::common::{Packed, Place, copies_of};
-use crate::engine::value::known::{Known, Status};
+use crate::engine::value::known::{Known, Memo, Status};
 use crate::position::{Part, Position, Provenance};
+
+/// Each of these has a bit in one word.
+pub(super) const SMALL_VALUES: u64 = 64;
 
 /// A piece of an option.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Link {
     /// The xor of the option's solved parts, which ends it.
     Solved(u64),
+    /// Whole options, as a bit for each of their values.
+    Small(u64),
     Part {
         game: u32,
         key: Packed,
@@ -35,27 +40,33 @@ pub(super) struct Stacks {
     pub(super) links: Vec<Link>,
     /// The unsolved parts of each frame's options, the smallest on top.
     pub(super) waiting: Vec<Place>,
-    /// The long keys of the links that have not been looked up yet.
+    /// The options that are one part of the same game, and have not been looked up yet.
+    pub(super) lone: Vec<Packed>,
+    /// The long keys of those, and of the links that have not been looked up yet.
     pub(super) spill: Vec<u64>,
     pub(super) key: Vec<i64>,
-    pub(super) marks: Vec<bool>,
+    large: Vec<u64>,
+    marks: Vec<bool>,
     sorted: Vec<(Place, Range<usize>)>,
     sorted_keys: Vec<i64>,
 }
 
 impl Stacks {
-    /// Adds an option's links, for which there is room.
+    /// Adds an option's links, for which there is room. One instance may be known to have no table or formula.
     #[inline(never)]
     pub(super) fn push_option(
         &mut self,
         option: &Position,
+        only_in_memo: Option<usize>,
         known: &mut Known,
         provenance: &mut Provenance,
     ) -> Fallible<()> {
         let start = self.links.len();
         let mut solved = 0;
         for (part, copies) in option.terms() {
-            if let Some(number) = known.assumed_or_tabulated(part)? {
+            if Some(part.instance.id) != only_in_memo
+                && let Some(number) = known.assumed_or_tabulated(part)?
+            {
                 solved ^= copies_of(provenance.take_in(number), copies);
             } else {
                 let key = known.by_id(part.instance.id).memo.packing().pack(part.at, &mut self.spill);
@@ -70,10 +81,65 @@ impl Stacks {
         Ok(())
     }
 
-    /// Looks up the parts of the links from `first` on, all together as that overlaps the waits for memory. Those that
-    /// are not solved come to wait. Gives how many of them are new.
+    /// Looks up the lone options of a game and the links from `first` on, all together as that overlaps the waits for
+    /// memory. The parts that are not solved come to wait. Gives how many of them are new.
     #[inline]
     pub(super) fn look_up(
+        &mut self,
+        (game, first): (u32, usize),
+        known: &mut Known,
+        provenance: &mut Provenance,
+        budget: &Budget,
+    ) -> Result<u64, Stop> {
+        let mut discovered = 0;
+        if first < self.links.len() {
+            discovered += self.look_up_links(first, known, provenance, budget)?;
+        }
+        if !self.lone.is_empty() {
+            discovered += self.look_up_lone(game, &mut known.by_id_mut(game as usize).memo, provenance, budget)?;
+        }
+        self.spill.clear();
+        Ok(discovered)
+    }
+
+    #[inline]
+    fn look_up_lone(
+        &mut self,
+        game: u32,
+        memo: &mut Memo,
+        provenance: &mut Provenance,
+        budget: &Budget,
+    ) -> Result<u64, Stop> {
+        let Self { links, waiting, lone, spill, .. } = self;
+        budget.reserve(waiting, lone.len())?;
+        budget.reserve(links, lone.len() + 1)?;
+        lone.iter().for_each(|&key| memo.touch(key));
+        if !spill.is_empty() {
+            lone.iter().for_each(|&key| memo.touch_words(key));
+        }
+        let (mut small, mut discovered) = (0, 0);
+        for &key in &*lone {
+            let (key, note) = memo.enter(key, spill, Status::Open.note(), budget)?;
+            if let Some(value) = Status::computed_below(note, SMALL_VALUES as u32) {
+                small |= 1 << value;
+                continue;
+            }
+            match Status::from_note(note) {
+                Status::Solved(value) => links.push(Link::Solved(provenance.take_in(value))),
+                status => {
+                    discovered += u64::from(status == Status::Unmet);
+                    waiting.push(Place { game, key });
+                    links.push(Link::Part { game, key, cancels: false, ends_option: true });
+                }
+            }
+        }
+        links.extend((small != 0).then_some(Link::Small(small)));
+        lone.clear();
+        Ok(discovered)
+    }
+
+    #[inline(never)]
+    fn look_up_links(
         &mut self,
         first: usize,
         known: &mut Known,
@@ -96,6 +162,7 @@ impl Stacks {
                     kept += 1;
                     continue;
                 }
+                Link::Small(_) => unreachable!("it is made by a look-up"),
             };
             let (key, note) = known.by_id_mut(game as usize).memo.enter(key, spill, Status::Open.note(), budget)?;
             match Status::from_note(note) {
@@ -117,8 +184,41 @@ impl Stacks {
             }
         }
         links.truncate(kept);
-        spill.clear();
         Ok(discovered)
+    }
+
+    /// Takes the top links off, and gives the mex of their options. Their parts are all solved.
+    #[inline]
+    pub(super) fn take_mex(&mut self, count: usize, known: &Known, provenance: &mut Provenance) -> u64 {
+        let Self { links, large, marks, .. } = self;
+        let (mut small, mut option) = (0, 0);
+        large.clear();
+        for link in links.drain(links.len() - count..) {
+            match link {
+                Link::Part { game, key, cancels, ends_option } => {
+                    option ^= u64::from(!cancels) * provenance.take_in(known.value(Place { game, key }));
+                    if !ends_option {
+                        continue;
+                    }
+                }
+                Link::Solved(value) => option ^= value,
+                Link::Small(values) => {
+                    small |= values;
+                    continue;
+                }
+            }
+            match std::mem::take(&mut option) {
+                value @ ..SMALL_VALUES => small |= 1 << value,
+                value => large.push(value - SMALL_VALUES),
+            }
+        }
+        if small != u64::MAX {
+            return small.trailing_ones().into();
+        }
+        marks.clear();
+        marks.resize(large.len(), false);
+        large.iter().filter(|&&value| value < large.len() as u64).for_each(|&value| marks[value as usize] = true);
+        SMALL_VALUES + marks.iter().take_while(|&&marked| marked).count() as u64
     }
 
     /// Puts the smallest of the parts from `first` on top.

@@ -31,6 +31,8 @@ pub(super) struct SweepTable {
     game: Rc<Instance>,
     analysis: Rc<Analysis>,
     boxes: Boxes<Grid>,
+    /// The longest side of any box, along each axis. It turns most of a sparse search away at once.
+    extent: Point,
     evaluator: Evaluator,
     /// The table's own, as the search's may be in the middle of a position.
     interp: Interp,
@@ -66,10 +68,22 @@ impl SweepTable {
             game: game.clone(),
             analysis: analysis.clone(),
             boxes: Boxes::new(),
+            extent: Point::from_elem(0, game.dimensions),
             evaluator: if can_compile { Evaluator::ToCompile } else { Evaluator::ToInterpret },
             interp: Interp::new(context.shapes.world().clone(), &context.budget),
             steps_per_cell: OVERSHOOT_STEPS,
             steps_to_compile: STEPS_TO_COMPILE.max(STEPS_TO_COMPILE_A_RULE * rules as u64),
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.boxes.iter().len() == 0
+    }
+
+    fn measure(&mut self) {
+        for (axis, side) in self.extent.iter_mut().enumerate() {
+            *side = self.boxes.iter().map(|grid| grid.sizes()[axis] as i64).max().unwrap_or(0);
         }
     }
 
@@ -113,7 +127,9 @@ impl SweepTable {
 impl Table for SweepTable {
     #[inline]
     fn get(&self, at: &[i64]) -> Option<Cell> {
-        self.boxes.iter().find_map(|grid| grid.get(at))
+        let is_near =
+            at.iter().zip(&self.extent).fold(true, |is_near, (coordinate, side)| is_near & (coordinate < side));
+        is_near.then(|| self.boxes.iter().find_map(|grid| grid.get(at)))?
     }
 
     fn row(&self, at: &[i64], len: usize, out: &mut Vec<u32>) {
@@ -160,6 +176,7 @@ impl Table for SweepTable {
         filling.asked_steps += target.asked_steps();
         self.steps_per_cell = 1 + (budget.steps() - start) / (grid.cells_swept() - swept_before).max(1);
         self.boxes.drop_covered(|old, new| old.sizes().iter().zip(&new.swept).all(|(&old, &new)| old as i64 <= new));
+        self.measure();
         result
     }
 
@@ -196,6 +213,7 @@ impl Table for SweepTable {
         {
             self.boxes = Boxes::new();
             self.boxes.add(grid);
+            self.measure();
         }
         Ok(())
     }

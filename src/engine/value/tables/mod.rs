@@ -38,6 +38,8 @@ use table::{Filling, Plan, Price};
 
 /// A smaller fill reports no progress.
 const NOTABLE_CELLS: u128 = 64;
+/// No line of progress is longer.
+const LONGEST_NAME: usize = 512;
 /// A smaller table is not looked for in the store, unless its cells turn out to be costly.
 const CELLS_WORTH_LOADING: u128 = 4096;
 const STEPS_WORTH_LOADING: u64 = 1 << 16;
@@ -96,6 +98,12 @@ impl Tabulation {
         Some(cell)
     }
 
+    /// Unlike [`Tabulation::get`], this does not vouch for the table.
+    #[inline]
+    pub(crate) fn holds(&self, at: &[i64]) -> bool {
+        self.method.get(at).is_some()
+    }
+
     /// A search is about to start from a part that was asked for. Among heaps, even a dense one may meet the table's
     /// cells only at its very end, so it gets a trial of its own.
     pub(crate) fn note_question(&mut self) {
@@ -143,6 +151,22 @@ impl Tabulation {
         matches!(self.method, Method::Search)
     }
 
+    /// Whether [`Tabulation::get`] is sure to find nothing until the next fill.
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        match &self.method {
+            Method::Undecided | Method::Search => true,
+            Method::Sweep(table) => table.is_empty(),
+            _ => false,
+        }
+    }
+
+    /// Whether a fill for one more position is not worth planning yet.
+    #[inline]
+    pub(crate) fn is_waiting(&self, client: Client) -> bool {
+        self.credits[client as usize].is_waiting()
+    }
+
     /// Counts work that the search has done on this game.
     #[inline]
     pub(crate) fn earn(&mut self, steps: u64, client: Client) {
@@ -178,9 +202,6 @@ impl Tabulation {
         others: &mut dyn OtherGames,
         context: &Context,
     ) -> Result<(), Stop> {
-        if effort == Effort::Earned && request.asked == Asked::Position && self.credits[client as usize].is_waiting() {
-            return Ok(());
-        }
         self.choose_method(context)?;
         self.resume(request, client, context)?;
         while let Some(mut plan) = self.method.table().and_then(|table| table.plan(request, self.room, context)) {
@@ -237,7 +258,7 @@ impl Tabulation {
         if shows_progress {
             let unit = if game.dimensions == 1 { "heaps" } else { "cells" };
             budget.begin(
-                name.get_or_insert_with(|| game.to_string()).clone(),
+                name.get_or_insert_with(|| game.to_string().chars().take(LONGEST_NAME).collect()).clone(),
                 unit,
                 volume(&plan.corner).try_into().ok(),
             );

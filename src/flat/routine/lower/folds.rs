@@ -93,7 +93,12 @@ impl Lowerer<'_> {
         let number = if folding.fold == Fold::Len { Term::Const(1) } else { self.word_of(item, &Type::Int) };
         let operator = if folding.fold == Fold::Nimsum { Operator::Xor } else { Operator::Add };
         self.code.update(folding.result, operator, passes.clone().choose(number, Term::Const(0)));
-        self.code.update(folding.has_items, Operator::BitOr, passes);
+        // A sum of variables may go on with positions, which a total of 0 would not mix with.
+        if matches!((folding.fold, &element.kind), (Fold::Sum { .. }, ExprKind::Local(_))) {
+            self.code.update(folding.has_items, Operator::BitOr, passes);
+        } else {
+            self.code.assign(folding.has_items, Term::Const(1));
+        }
         GO_ON
     }
 

@@ -4,13 +4,15 @@ use super::code::{self, cell, register, release, word_at};
 use super::{Lowerer, Type, Typed};
 use crate::base::operations::{Comparison, Operator};
 use crate::base::sequence::Sequence;
-use crate::flat::routine::form::{Field, Primitive};
+use crate::flat::routine::form::{Effect, Field, Primitive};
 use crate::flat::routine::runtime::Register;
 use crate::flat::{Fold, Source, Step, Term};
 use crate::ir::builtin::{Builtin, ListFunction};
 use crate::ir::{Clause, Expr, ExprKind, Link, Pattern, Range, Relation};
 
 pub(super) const GO_ON: Term = Term::Const(0);
+/// A light loop that never stops early pays for so many rounds at once, as the xor of their zeros.
+const ROUNDS_PER_BLOCK: i64 = 1 << 10;
 
 pub(super) type Body<'b, 'a> = &'b mut dyn FnMut(&mut Lowerer<'a>) -> Term;
 pub(super) type ItemBody<'b, 'a> = &'b mut dyn FnMut(&mut Lowerer<'a>, Typed) -> Term;
@@ -172,7 +174,22 @@ impl<'a> Lowerer<'a> {
             let top = self.code.bind(register(Register::Top));
             statements.insert(0, release(self.frame.floor.map_or(top.clone(), |floor| top.max(cell(floor)))));
         }
-        Term::Fold(Fold::Any, vec![Step::For(variable, source)], code::block(statements, stops).into())
+        let never_stops = stops == GO_ON;
+        let round = code::block(statements, stops);
+        match source {
+            Source::Range { first, last, step: Term::Const(1) } if never_stops && is_light(&round) => {
+                let start = self.code.variable();
+                let end = Term::Var(start).binary(Operator::Add, Term::Const(ROUNDS_PER_BLOCK - 1)).min(last.clone());
+                let rounds = vec![Step::For(variable, Source::between(Term::Var(start), end))];
+                let blocks = Source::Range { first, last, step: Term::Const(ROUNDS_PER_BLOCK) };
+                Term::Fold(
+                    Fold::Any,
+                    vec![Step::For(start, blocks)],
+                    Term::Fold(Fold::Xor, rounds, round.into()).into(),
+                )
+            }
+            _ => Term::Fold(Fold::Any, vec![Step::For(variable, source)], round.into()),
+        }
     }
 
     pub(super) fn each_binding(&mut self, clauses: &[Clause], body: Body<'_, 'a>) -> Term {
@@ -271,6 +288,16 @@ impl<'a> Lowerer<'a> {
             GO_ON
         });
         self.code.perform(visiting);
+    }
+}
+
+/// Whether its usual path is only arithmetic and reading.
+fn is_light(term: &Term) -> bool {
+    match term {
+        Term::Fold(..) => false,
+        Term::Effect(effect) if matches!(**effect, Effect::Rare(_)) => true,
+        Term::Effect(effect) if matches!(**effect, Effect::Primitive(..) | Effect::Call(..) | Effect::Push(_)) => false,
+        _ => term.children().into_iter().all(is_light),
     }
 }
 

@@ -26,6 +26,18 @@ pub(super) struct Named {
 
 pub(super) const STAR: Named = Named { game: None, instance: Term::Const(0), arguments: Vec::new() };
 
+/// A list coordinate that was built on the pile.
+pub(super) enum Pushed {
+    /// It has only numbers, which start at this height and serve as its key.
+    Key(Term, KeyForm),
+    List(Typed),
+}
+
+/// Whether a part may be missing, or won at once, for another reason than a negative number.
+pub(super) fn has_conditions(game: &Game) -> bool {
+    game.exists.is_some() || !game.wins.is_empty()
+}
+
 /// Whether the text alone shows that this gives a position, if anything.
 pub(super) fn is_written_sum(expr: &Expr) -> bool {
     match &expr.kind {
@@ -52,7 +64,9 @@ impl<'a> Lowerer<'a> {
             ExprKind::Position(game, items) => {
                 let Some(named) = this.named(game) else { return this.code.fail() };
                 match &items[..] {
-                    [only] if this.can_add_pushed(&named, only, found) => this.add_pushed(&named, only, found),
+                    [only] if this.can_add_pushed(&named, only, found.is_some()) => {
+                        this.add_pushed(&named, only, found)
+                    }
                     _ => {
                         let items = this.exprs(items);
                         this.add_items(&named, items, found);
@@ -82,37 +96,6 @@ impl<'a> Lowerer<'a> {
         });
     }
 
-    /// A move's target, which in a game with one coordinate may be just its new value.
-    pub(super) fn add_target(&mut self, own: &Named, target: &Expr, found: Option<Var>) {
-        match &target.kind {
-            ExprKind::If(arms, otherwise) => {
-                self.each_arm(arms, otherwise, &mut |this, arm| this.add_target(own, arm, found))
-            }
-            ExprKind::Call(function, arguments) if self.is_inlined(*function) => {
-                let arguments = self.exprs(arguments);
-                self.nested((), |this| {
-                    this.inline(*function, arguments, |this, body| this.add_target(own, body, found))
-                });
-            }
-            ExprKind::Builtin(Builtin::Fold(Fold::Sum { of_positions: true }), _) => self.add_position(target, found),
-            _ if is_written_sum(target) => self.add_position(target, found),
-            _ if is_written_list(target) && self.can_add_pushed(own, target, found) => {
-                self.add_pushed(own, target, found);
-            }
-            _ => {
-                let value = self.expr(target);
-                match (self.layout(own), value.ty.stored()) {
-                    (Layout::Heap, Type::Int)
-                    | (Layout::Text, Type::Text)
-                    | (Layout::List, Type::List(_) | Type::Tuple(_)) => {
-                        self.add_items(own, vec![value], found);
-                    }
-                    _ => self.add_value(value, found),
-                }
-            }
-        }
-    }
-
     pub(super) fn add_each(&mut self, list: &Expr, found: Option<Var>) {
         let ExprKind::Comprehension(element, clauses) = &list.kind else {
             return self.for_all(list, |this, item| this.add_value(item, found));
@@ -124,7 +107,7 @@ impl<'a> Lowerer<'a> {
         self.code.perform(adding);
     }
 
-    fn add_value(&mut self, value: Typed, found: Option<Var>) {
+    pub(super) fn add_value(&mut self, value: Typed, found: Option<Var>) {
         let position = self.word_of(value, &Type::Position);
         self.add_stored(&position, &Term::Const(1), found);
     }
@@ -180,9 +163,8 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Whether nothing needs a list coordinate but its key, so that it need not be made.
-    fn can_add_pushed(&self, named: &Named, coordinate: &Expr, found: Option<Var>) -> bool {
-        let is_looked_at =
-            |game: &Game| game.family.is_some() || found.is_some() && (game.exists.is_some() || !game.wins.is_empty());
+    pub(super) fn can_add_pushed(&self, named: &Named, coordinate: &Expr, is_option: bool) -> bool {
+        let is_looked_at = |game: &Game| game.family.is_some() || is_option && has_conditions(game);
         self.layout(named) == Layout::List
             && self.gives_list(coordinate)
             && !self.definition(named).is_some_and(is_looked_at)
@@ -198,18 +180,26 @@ impl<'a> Lowerer<'a> {
     }
 
     fn add_pushed(&mut self, named: &Named, coordinate: &Expr, found: Option<Var>) {
+        match self.push_list(named, coordinate) {
+            Pushed::Key(start, form) => {
+                let is_natural = self.code.call(Primitive::AddPart(form), &[&named.instance, &start]);
+                self.when(is_natural.negated(), |this| this.note(found, findings::EXCLUDED));
+            }
+            Pushed::List(list) if list.ty.is_list() => self.add_part(named, vec![list], found),
+            Pushed::List(_) => self.code.fail(),
+        }
+    }
+
+    pub(super) fn push_list(&mut self, named: &Named, coordinate: &Expr) -> Pushed {
         let start = self.code.height();
         let escapes = self.code.escapes;
         let ty = self.push_all(coordinate);
         self.code.escapes = escapes;
         if !ty.fits(&Type::numbers()) {
-            let list = ty.of_word(self.code.make(Primitive::Finish, &[&start]));
-            return if list.ty.is_list() { self.add_part(named, vec![list], found) } else { self.code.fail() };
+            return Pushed::List(ty.of_word(self.code.make(Primitive::Finish, &[&start])));
         }
         let is_multiset = self.definition(named).is_some_and(|game| game.coordinates[0].1 == CoordinateKind::Multiset);
-        let form = if is_multiset { KeyForm::Multiset } else { KeyForm::List };
-        let is_natural = self.code.call(Primitive::AddPart(form), &[&named.instance, &start]);
-        self.when(is_natural.negated(), |this| this.note(found, findings::EXCLUDED));
+        Pushed::Key(start, if is_multiset { KeyForm::Multiset } else { KeyForm::List })
     }
 
     /// Adds `game[items]`.
@@ -240,7 +230,8 @@ impl<'a> Lowerer<'a> {
 
     /// A member of a family gives way to the position that it stands for.
     fn add_part(&mut self, named: &Named, coordinates: Vec<Typed>, found: Option<Var>) {
-        let Some((coordinates, is_natural)) = self.add_key(named, coordinates) else { return self.code.fail() };
+        let Some((coordinates, start)) = self.push_coordinates(named, coordinates) else { return self.code.fail() };
+        let is_natural = self.code.call(Primitive::AddPart(KeyForm::Finished), &[&named.instance, &start]);
         let Some(game) = self.definition(named) else {
             return self.when(is_natural.negated(), |this| this.note(found, findings::EXCLUDED));
         };
@@ -270,8 +261,8 @@ impl<'a> Lowerer<'a> {
         });
     }
 
-    /// Gives the coordinates as the game sees them, and whether none of their numbers is negative.
-    fn add_key(&mut self, named: &Named, coordinates: Vec<Typed>) -> Option<(Vec<Typed>, Term)> {
+    /// Gives the coordinates as the game sees them, and where their key starts.
+    pub(super) fn push_coordinates(&mut self, named: &Named, coordinates: Vec<Typed>) -> Option<(Vec<Typed>, Term)> {
         let layout = self.layout(named);
         let mut seen = Vec::new();
         for (place, coordinate) in coordinates.into_iter().enumerate() {
@@ -297,7 +288,7 @@ impl<'a> Lowerer<'a> {
                 ),
             }
         }
-        Some((seen, self.code.call(Primitive::AddPart(KeyForm::Finished), &[&named.instance, &start])))
+        Some((seen, start))
     }
 
     pub(super) fn frame_of(&self, named: &Named, coordinates: Vec<Typed>) -> Frame {

@@ -57,11 +57,7 @@ impl<'a> Lowerer<'a> {
                     continue;
                 };
                 let offering = this.each_binding(&rule.clauses, &mut |this| {
-                    for target in targets {
-                        let found = this.code.new_cell(Term::Const(0));
-                        this.add_target(own, target, Some(found));
-                        this.code.call(Primitive::Offer, &[&cell(found)]);
-                    }
+                    targets.iter().for_each(|target| this.offer_target(own, target));
                     GO_ON
                 });
                 this.code.perform(offering);
@@ -86,14 +82,32 @@ impl<'a> Lowerer<'a> {
         let fold = match rounds.goal {
             Goal::Fold(fold) => fold,
             Goal::Cases => Fold::Len,
-            Goal::Items => {
+            Goal::Parts => {
+                let sum = self.position(|this| {
+                    let adding = this.each_round(rounds.pattern, items, rounds.inner, &mut |this| {
+                        this.add_position(rounds.element, None);
+                        GO_ON
+                    });
+                    this.code.perform(adding);
+                });
+                let element = self.push_element(sum);
+                return self.list_type(element);
+            }
+            Goal::Items | Goal::Joined => {
+                let start = self.code.height();
+                let mut is_joined = false;
                 let mut element = Type::Never;
                 let pushing = self.each_round(rounds.pattern, items, rounds.inner, &mut |this| {
                     let item = this.expr(rounds.element);
-                    element = this.push_element(item);
+                    is_joined = rounds.goal == Goal::Joined && matches!(item.ty, Type::Char | Type::Text);
+                    element = if is_joined { this.push_value(item) } else { this.push_element(item) };
                     GO_ON
                 });
                 self.code.perform(pushing);
+                if is_joined {
+                    let text = self.code.make(Primitive::Finish, &[&start]);
+                    self.code.push(text);
+                }
                 return self.list_type(element);
             }
         };

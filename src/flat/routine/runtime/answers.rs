@@ -99,12 +99,12 @@ impl Answers {
         let window = self.window_of(question, part.instance.id);
         let is_walk = slot.after(-1).within(memory.list_mut(slots))[0] == slot.tag - 1;
         self.row.clear();
-        if is_walk && matches!(question, Question::Sg | Question::Wins) {
+        if is_walk {
             let room = (1_i64 << (COORDINATE_BITS / part.at.len() as u32)) - part.at[part.at.len() - 1];
-            solver.row(part, room.min(READ_AHEAD as i64) as usize, &mut self.row);
+            solver.row(question, part, room.min(READ_AHEAD as i64) as usize, &mut self.row);
         }
-        let later = self.row.iter().skip(1).map(|&value| if question == Question::Wins { value.min(1) } else { value });
-        for (steps, answer) in (0..).zip([answer].into_iter().chain(later.map(i64::from))) {
+        let later = self.row.iter().skip(1).map(|&answer| i64::from(answer));
+        for (steps, answer) in (0..).zip([answer].into_iter().chain(later)) {
             slot.after(steps).within(memory.list_mut(slots)).copy_from_slice(&[slot.tag + steps, answer]);
             if let Some(window) = window.filter(|_| part.at[0] + steps < WINDOW) {
                 memory.list_mut(window)[(part.at[0] + steps) as usize] = answer;

@@ -46,7 +46,9 @@ pub(super) struct Lookup<'a> {
 impl Indexes {
     #[inline]
     pub(super) fn forget_inputs(&mut self) {
-        self.of_inputs.clear();
+        if !self.of_inputs.is_empty() {
+            self.of_inputs.clear();
+        }
     }
 
     #[inline]

@@ -14,6 +14,7 @@ const FIRST_SCRATCH: Handle = 4;
 /// The room that each end starts with, and that scratch and the pile go back to.
 const USUAL_WORDS: usize = 1 << 12;
 const KEPT_WORDS: usize = 1 << 20;
+const SHORT_COPY: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Register {
@@ -196,12 +197,12 @@ impl Memory {
         Some(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push_all(&mut self, list: Handle, places: Range<usize>) -> Option<()> {
         let height = self.reserve(places.len())?;
         self.set(Register::Height, (height + places.len()) as i64);
-        let whole = self.places(list);
-        self.pile[height..height + places.len()].copy_from_slice(&self.words[whole][places]);
+        let first = self.origin.wrapping_add_signed(list as isize) + 1 + places.start;
+        copy_into_room(&self.words[first..], places.len(), &mut self.pile[height..]);
         Some(())
     }
 
@@ -214,21 +215,26 @@ impl Memory {
         change: impl Fn(i64) -> i64,
     ) -> Option<()> {
         let places = self.places(list);
-        let mut height = self.reserve(places.len() + 2)?;
-        let mut push = |word| {
-            self.pile[height] = word;
-            height += 1;
-        };
-        brackets.inspect(|brackets| push(brackets[0]));
-        self.words[places].iter().for_each(|&word| push(change(word)));
-        brackets.inspect(|brackets| push(brackets[1]));
-        self.set(Register::Height, height as i64);
+        let height = self.reserve(places.len() + 2)?;
+        let (len, margin) = (places.len(), usize::from(brackets.is_some()));
+        let room = &mut self.pile[height..height + len + 2 * margin];
+        room[margin..].iter_mut().zip(&self.words[places]).for_each(|(to, &word)| *to = change(word));
+        if let Some([open, close]) = brackets {
+            (room[0], room[len + 1]) = (open, close);
+        }
+        self.set(Register::Height, (height + len + 2 * margin) as i64);
         Some(())
     }
 
     #[inline]
     pub(crate) fn piled(&self, start: usize) -> &[i64] {
         &self.pile[start..self.height()]
+    }
+
+    #[inline]
+    pub(crate) fn piled_mut(&mut self, start: usize) -> &mut [i64] {
+        let height = self.height();
+        &mut self.pile[start..height]
     }
 
     /// Takes the words from this height on off the pile.
@@ -240,13 +246,24 @@ impl Memory {
     }
 
     /// Makes a list of them.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn finish(&mut self, start: usize, life: Life) -> Option<Handle> {
         let height = self.height();
         let list = self.allocate(height - start, life)?;
         let places = self.places(list);
-        self.words[places].copy_from_slice(&self.pile[start..height]);
+        let end = if life == Life::Scratch { self.words.len() } else { places.end };
+        copy_into_room(&self.pile[start..], places.len(), &mut self.words[places.start..end]);
         self.set(Register::Height, start as i64);
         Some(list)
+    }
+}
+
+/// Copies the first words, and may spoil the rest of the room. A copy of a fixed size needs no call and no branch that
+/// depends on the length.
+#[inline(always)]
+fn copy_into_room(from: &[i64], len: usize, room: &mut [i64]) {
+    match (from.first_chunk::<SHORT_COPY>(), room.first_chunk_mut()) {
+        (Some(from), Some(to)) if len <= SHORT_COPY => *to = *from,
+        _ => room[..len].copy_from_slice(&from[..len]),
     }
 }

@@ -62,7 +62,9 @@ pub(super) enum Halt {
 /// One run.
 pub(crate) struct Runtime<'a, 'sink> {
     store: &'a mut Store,
-    pub caller: Caller<'a>,
+    pub caller: &'a Caller<'a>,
+    /// How many calls are under way.
+    calls: usize,
     offering: Option<&'a mut Offering<'sink>>,
     inputs_end: Handle,
     /// What the budget has not yet heard of.
@@ -85,9 +87,18 @@ impl Store {
 impl<'a, 'sink> Runtime<'a, 'sink> {
     /// The scratch lists so far are the inputs.
     #[inline]
-    pub(super) fn new(store: &'a mut Store, caller: Caller<'a>, offering: Option<&'a mut Offering<'sink>>) -> Self {
+    pub(super) fn new(store: &'a mut Store, caller: &'a Caller<'a>, offering: Option<&'a mut Offering<'sink>>) -> Self {
         let inputs_end = store.memory.get(Register::Top);
-        Self { store, caller, offering, inputs_end, work: WORK_PER_STEP, provenance: Provenance::Computed, halt: None }
+        Self {
+            store,
+            caller,
+            calls: caller.calls,
+            offering,
+            inputs_end,
+            work: WORK_PER_STEP,
+            provenance: Provenance::Computed,
+            halt: None,
+        }
     }
 
     #[inline]
@@ -135,6 +146,25 @@ impl<'a, 'sink> Runtime<'a, 'sink> {
                 self.work += (c - b) as u64;
                 memory.push_all(a, b as usize..c as usize).map(|_| 0)
             }
+            Primitive::PushReplaced => {
+                let (start, len) = (memory.height(), memory.list(a).len());
+                self.work += len as u64;
+                memory.push_all(a, 0..len)?;
+                memory.piled_mut(start)[b as usize] = c;
+                Some(0)
+            }
+            Primitive::PushWithout => {
+                let len = memory.list(a).len();
+                self.work += len as u64;
+                memory.push_all(a, 0..b as usize)?;
+                memory.push_all(a, b as usize + 1..len).map(|()| 0)
+            }
+            Primitive::Encode { ty, has_brackets } => {
+                let height = memory.height();
+                keys::encode(a, ty, *has_brackets, memory)?;
+                self.work += 4 * (memory.height() - height) as u64;
+                Some(0)
+            }
             Primitive::Recall(memo) => self.recall(*memo, a as usize).map(i64::from),
             Primitive::RecallInTail(_) if b > MAX_TAIL_CALLS => self.halt_with(Halt::EndlessTail),
             Primitive::RecallInTail(memo) => memos.recall_in_tail(*memo, a as usize, b, memory).map(i64::from),
@@ -152,6 +182,12 @@ impl<'a, 'sink> Runtime<'a, 'sink> {
                 let offered = sum.offer(a, self.offering.as_deref_mut()?, self.caller.world, self.caller.budget);
                 self.after_offering(offered)
             }
+            Primitive::OfferPart(form) => {
+                let key = memory.pop(a as usize);
+                self.work += WORK_PER_PRIMITIVE + WORK_PER_STEP + 4 * key.len() as u64;
+                let offered = sum.offer_part(key, *form, self.offering.as_deref_mut()?);
+                self.after_offering(offered)
+            }
             _ => self.apply_rarer(primitive, a, b),
         }
     }
@@ -159,16 +195,11 @@ impl<'a, 'sink> Runtime<'a, 'sink> {
     #[inline(never)]
     fn apply_rarer(&mut self, primitive: &Primitive, a: i64, b: i64) -> Option<i64> {
         let Store { memory, sum, sequences, .. } = &mut *self.store;
-        let Caller { world, budget, .. } = self.caller;
+        let Caller { world, budget, .. } = *self.caller;
         let height = memory.height();
         match primitive {
             Primitive::PushKey(ty) => {
                 push_key(a, ty, Naming::ByHandle, memory)?;
-                self.work += 4 * (memory.height() - height) as u64;
-                Some(0)
-            }
-            Primitive::Encode { ty, has_brackets } => {
-                keys::encode(a, ty, *has_brackets, memory)?;
                 self.work += 4 * (memory.height() - height) as u64;
                 Some(0)
             }
@@ -221,7 +252,7 @@ impl<'a, 'sink> Runtime<'a, 'sink> {
     #[inline]
     fn look_up<T>(&mut self, look: impl FnOnce(&mut Indexes, &mut Lookup) -> T) -> T {
         let Store { memory, indexes, .. } = self.store;
-        let Self { inputs_end, caller: Caller { budget, .. }, .. } = *self;
+        let Self { inputs_end, caller: &Caller { budget, .. }, .. } = *self;
         look(indexes, &mut Lookup { memory, budget, work: &mut self.work, inputs_end })
     }
 
@@ -241,17 +272,17 @@ impl<'a, 'sink> Runtime<'a, 'sink> {
         if self.store.memos.recall(memo, start, &mut self.store.memory)? {
             return Some(true);
         }
-        self.caller.calls += 1;
-        if self.caller.calls.is_multiple_of(CALLS_PER_LOOK_AT_STACK) && stack::is_nearly_full() {
+        self.calls += 1;
+        if self.calls.is_multiple_of(CALLS_PER_LOOK_AT_STACK) && stack::is_nearly_full() {
             return self.halt_with(Halt::OutOfStack);
         }
-        (self.caller.calls <= MAX_CALLS).then_some(false)
+        (self.calls <= MAX_CALLS).then_some(false)
     }
 
     #[inline]
     fn remember(&mut self, memo: MemoId, ty: &Type, start: usize, result: i64, is_costly: bool) -> Option<i64> {
         let Store { memory, memos, .. } = self.store;
-        self.caller.calls -= 1;
+        self.calls -= 1;
         let keys = memory.piled(start);
         if !is_costly && keys.last() == Some(&(keys.len() as i64 - 1)) {
             memory.pop(start);

@@ -10,11 +10,15 @@ use crate::flat::routine::form::{KeyForm, findings};
 use crate::interp::{Interp, Offering, World};
 use crate::position::{Flow, Instance, Keep, LEAST_NUMBER, Part, Position, Rules};
 
+const SHORT_MULTISET: usize = 24;
+
 #[derive(Default)]
 pub(super) struct Sum {
     pub position: Position,
     /// The instance that was named last, as loops name the same one again and again.
     latest: Option<Rc<Instance>>,
+    /// The last option that was one part. The next one mostly needs only a new key.
+    lone: Position,
 }
 
 /// Why an option did not get to the sink, or no more may.
@@ -33,26 +37,20 @@ impl Sum {
     }
 
     /// Gives whether it has no negative number.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_part(&mut self, id: usize, key: &[i64], form: KeyForm, world: &World) -> bool {
         let instance = Self::name(&mut self.latest, id, world);
-        let least = if form == KeyForm::Finished && !instance.layout.is_numeric() { LEAST_NUMBER } else { i64::MIN };
-        let mut is_natural = true;
-        // The words have just been written one by one, and are quickest to read that way.
-        self.position.keys.extend(key.iter().map(|&word| {
-            is_natural &= (word.wrapping_sub(least) as u64) >= least.unsigned_abs();
-            word
-        }));
-        let start = self.position.keys.len() - key.len();
-        let added = &mut self.position.keys[start..];
-        if form != KeyForm::Finished && !is_natural {
-            added.iter_mut().for_each(|number| *number = LEAST_NUMBER.max(*number));
-        }
-        if form == KeyForm::Multiset {
-            added.sort_unstable();
-        }
+        let is_natural = append_key(&mut self.position.keys, key, form, instance);
         self.position.close_term(instance, 1);
         is_natural
+    }
+
+    #[inline(always)]
+    pub(super) fn offer_part(&mut self, key: &[i64], form: KeyForm, to: &mut Offering) -> Result<(), Refusal> {
+        self.lone.keys.clear();
+        let is_natural = append_key(&mut self.lone.keys, key, form, to.from.instance);
+        self.lone.close_only_term(to.from.instance);
+        if is_natural { go_on(to.give(&self.lone)) } else { Ok(()) }
     }
 
     pub(super) fn add_position(&mut self, stored: i64, times: i64, memory: &Memory, world: &World) -> Option<()> {
@@ -63,7 +61,7 @@ impl Sum {
         (times >= 0).then_some(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn offer(
         &mut self,
         found: i64,
@@ -96,6 +94,46 @@ impl Sum {
     }
 }
 
+/// Gives whether it has no negative number.
+#[inline(always)]
+fn append_key(keys: &mut Vec<i64>, key: &[i64], form: KeyForm, game: &Instance) -> bool {
+    let least = if form == KeyForm::Finished && !game.layout.is_numeric() { LEAST_NUMBER } else { i64::MIN };
+    let mut lowest = u64::MAX;
+    let start = keys.len();
+    // The words have just been written one by one, and are quickest to read that way.
+    keys.extend(key.iter().map(|&word| {
+        lowest = lowest.min(word.wrapping_sub(least) as u64);
+        word
+    }));
+    let is_natural = lowest >= least.unsigned_abs();
+    let added = &mut keys[start..];
+    if form != KeyForm::Finished && !is_natural {
+        added.iter_mut().for_each(|number| *number = LEAST_NUMBER.max(*number));
+    }
+    if form == KeyForm::Multiset {
+        sort_changed(added);
+    }
+    is_natural
+}
+
+/// A move leaves few numbers of a multiset out of place. Where each belongs is hard to predict, so no branch asks that.
+#[inline]
+fn sort_changed(numbers: &mut [i64]) {
+    if numbers.len() > SHORT_MULTISET {
+        return numbers.sort_unstable();
+    }
+    for end in 1..numbers.len() {
+        let mut sinking = numbers[end];
+        if sinking < numbers[end - 1] {
+            for place in (0..end).rev() {
+                (numbers[place + 1], sinking) = (numbers[place].max(sinking), numbers[place].min(sinking));
+            }
+            numbers[0] = sinking;
+        }
+    }
+}
+
+#[inline]
 pub(super) fn go_on(offered: Fallible<Flow>) -> Result<(), Refusal> {
     match offered {
         Ok(Flow::Continue(())) => Ok(()),

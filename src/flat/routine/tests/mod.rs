@@ -28,7 +28,7 @@ fn seeds() -> std::ops::Range<u64> {
 struct Counting(Machine, Rc<Cell<[u32; 2]>>);
 
 impl FastPath for Counting {
-    fn run(&mut self, task: Task, caller: Caller, offering: Option<&mut Offering>) -> Fallible<Attempt> {
+    fn run(&mut self, task: &Task, caller: &Caller, offering: Option<&mut Offering>) -> Fallible<Attempt> {
         let attempt = self.0.run(task, caller, offering)?;
         let [failed, done] = self.1.get();
         self.1.set([

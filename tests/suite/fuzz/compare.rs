@@ -8,6 +8,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use sgl::{Budget, Error, Format, Language, Limits, Loader, Options, Program, Session, Source, Style};
 
+use super::games::OUTCOME_IS_VALUE;
 use super::run::{MemoryStore, Run, stalling_within, within};
 use super::{Counts, Kind, one_in};
 
@@ -50,6 +51,9 @@ impl Trial<'_> {
         program.warnings().iter().try_for_each(renders)?;
         let auto = self.run_with_notes(&program)?;
         self.write_every_way(&auto)?;
+        if self.kind == Kind::Valid {
+            self.hold_outcomes_to_values(&auto)?;
+        }
         if has_guess {
             return Ok(());
         }
@@ -62,6 +66,21 @@ impl Trial<'_> {
             self.compare("one thread differs from three", &auto, &threaded)?;
             if auto.took > SHORTEST_RESUMED && one_in(self.rng, 2) {
                 self.resume(&program, &auto)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn hold_outcomes_to_values(&mut self, run: &Run) -> Result<(), Finding> {
+        let text = String::from_utf8_lossy(self.text);
+        for line in run.written(Format::Json, Style::default()).lines().filter(|line| line.contains("holds")) {
+            let result: serde_json::Value = serde_json::from_str(line).unwrap();
+            let query = text.lines().nth(result["line"].as_u64().unwrap() as usize - 1).unwrap();
+            if query.contains(OUTCOME_IS_VALUE) {
+                self.counts.add("loops of outcomes held to values");
+                if result["holds"] != true {
+                    return Err(Finding { what: "an outcome that is not the value's", details: line.to_owned() });
+                }
             }
         }
         Ok(())

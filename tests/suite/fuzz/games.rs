@@ -7,6 +7,12 @@ use super::{one_in, pick};
 
 const OTHER_GAME: &str = "game other { take 1, 3 leaving 0..=2 heaps }\n";
 
+const FUNCTIONS: &str = r#"fn marks(s) = len(1 for i in 0..len(s) if s[i] == "+")
+fn row(n) = if n == 0 then "" else row(n / 2) + (if n % 2 == 1 then "+" else "-")
+"#;
+/// A `check` with this condition must hold.
+pub const OUTCOME_IS_VALUE: &str = "wins(p) == (sg(p) != 0)";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Form {
     /// One heap, with rules that a kernel may serve.
@@ -15,15 +21,17 @@ enum Form {
     Line,
     Grid,
     List,
+    Text,
     Loopy,
 }
 
 pub fn program(rng: &mut Rng) -> String {
-    use Form::{Grid, Heap, Line, List, Loopy};
-    let form = rng.choice([Heap, Heap, Heap, Line, Line, Line, Grid, Grid, List, Loopy]).unwrap();
+    use Form::{Grid, Heap, Line, List, Loopy, Text};
+    let form = rng.choice([Heap, Heap, Heap, Line, Line, Line, Grid, Grid, List, List, Text, Loopy]).unwrap();
     let (coordinates, names): (_, &[&str]) = match form {
         Grid => ("a, b", &["a", "b", "a", "b", "k"]),
         List => (pick(rng, &["xs: list", "xs: multiset"]), &["len(xs)", "sum(xs)", "k"]),
+        Text => ("s: text", &["len(s)", "marks(s)", "k"]),
         _ => ("n", &["n", "n", "n", "k"]),
     };
     let mut rules: Vec<String> = (0..rng.usize(1..4)).map(|_| rule(rng, form, names)).collect();
@@ -38,9 +46,8 @@ pub fn program(rng: &mut Rng) -> String {
     };
     let (loopy, default) = (if form == Loopy { "loopy " } else { "" }, rng.u32(1..40));
     let game = format!("{loopy}game g(k = {default})[{coordinates}]{existence} {{\n  {}\n}}\n", rules.join("\n  "));
-    let allows_misere = form != Loopy && !may_win;
-    let queries: Vec<String> = (0..rng.usize(1..4)).map(|_| query(rng, form, allows_misere)).collect();
-    format!("{HELPERS}{OTHER_GAME}{game}{}\n", queries.join("\n"))
+    let queries: Vec<String> = (0..rng.usize(1..4)).map(|_| query(rng, form, may_win)).collect();
+    format!("{HELPERS}{FUNCTIONS}{OTHER_GAME}{game}{}\n", queries.join("\n"))
 }
 
 fn rule(rng: &mut Rng, form: Form, names: &[&str]) -> String {
@@ -87,6 +94,12 @@ fn rule(rng: &mut Rng, form: Form, names: &[&str]) -> String {
             3 => "move to self[xs[..i]] + self[xs[i + 1..]] for i in 0..len(xs)".into(),
             _ => format!("move to self[replace(xs, i, xs[i] - {})] for i in 0..len(xs)", positive(rng, names)),
         },
+        Form::Text => {
+            let target =
+                [r#"s[..i] + "-" + s[i + 1..]"#, "remove(s, i)", "self[s[..i], s[i + 1..]]", "reversed(s[i + 1..])"];
+            let filter = condition(rng, &["i", "len(s)", "k"], 1);
+            format!(r#"move to {} for i in 0..len(s) if s[i] == "+" and {filter}"#, pick(rng, &target))
+        }
         Form::Loopy => format!("move to {} if {}", number(rng, names, 2), condition(rng, names, 1)),
     }
 }
@@ -140,7 +153,30 @@ fn size(rng: &mut Rng, largest: u32) -> u32 {
     f64::from(largest).powf(0.3 + 0.7 * rng.f64().sqrt()) as u32
 }
 
-fn query(rng: &mut Rng, form: Form, allows_misere: bool) -> String {
+/// A loop that asks about many positions.
+fn looping_query(rng: &mut Rng, form: Form, may_win: bool) -> String {
+    let (at, ends) = match form {
+        Form::Grid => ("i, j", [size(rng, 60), size(rng, 60)]),
+        Form::List => ("i, j, i / 2", [size(rng, 12), size(rng, 8)]),
+        Form::Text => ("row(4 * i + j)", [size(rng, 2000), 4]),
+        Form::Loopy => ("(i + j) % 30", [size(rng, 300), 3]),
+        _ => ("i + j", [size(rng, 3000), size(rng, 30)]),
+    };
+    let clauses = format!("for i in 0..={} for j in 0..={}", ends[0], ends[1]);
+    let (term, filter) = (number(rng, &["i", "j"], 2), condition(rng, &["i", "j"], 1));
+    match rng.u32(..5) {
+        0 | 1 if form != Form::Loopy && !may_win => format!("check {OUTCOME_IS_VALUE} {clauses} with p = g[{at}]"),
+        2 => format!(r#"print join(if wins(g[{at}]) then "W" else "L" {clauses})"#),
+        3 => format!("print winning_ways(sum(g[{at}] {clauses} if {filter}))"),
+        _ => format!("print sum({term} {clauses} if wins(g[{at}] + other[j]))"),
+    }
+}
+
+fn query(rng: &mut Rng, form: Form, may_win: bool) -> String {
+    if form == Form::Text || one_in(rng, 4) {
+        return looping_query(rng, form, may_win);
+    }
+    let allows_misere = form != Form::Loopy && !may_win;
     // A table's axes, or one cell. `scale` is about the largest single heap, and other forms get as much work.
     let mut at = |axis: &str, scale: u32| match form {
         Form::Grid => format!("{axis}{}, {axis}{}", size(rng, 3 + scale / 25), size(rng, 3 + scale / 25)),

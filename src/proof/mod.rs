@@ -17,6 +17,7 @@ mod graph;
 mod hypotheses;
 mod logic;
 mod mex;
+mod period;
 mod prover;
 mod reasons;
 mod rules;
@@ -34,7 +35,8 @@ pub(crate) use crate::flat::lower::Claim;
 use crate::position::{Cell, Instance};
 pub(crate) use automata::Numeration;
 pub(crate) use claims::{Counterexample, Verdict};
-pub(crate) use prover::{Prover, SeenPeriod};
+pub(crate) use period::SeenPeriod;
+pub(crate) use prover::Prover;
 pub(crate) use reasons::{Unsettled, Why};
 pub(crate) use theorem::{Method, Origin, Theorem};
 

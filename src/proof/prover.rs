@@ -41,15 +41,6 @@ pub(crate) struct Prover<'a> {
     endings: Vec<(usize, Ending)>,
 }
 
-/// A period of the values of one heap.
-pub(crate) struct SeenPeriod<'a> {
-    /// From heap 0 to the end of the first period, at least.
-    pub cells: &'a [Cell],
-    pub preperiod: u64,
-    pub period: u64,
-    pub saltus: u64,
-}
-
 impl<'a> Prover<'a> {
     /// The known theorems are used without being proven again.
     pub(crate) fn new(world: &Rc<World>, budget: &Budget, tables: &'a mut dyn Tables, known: Vec<Rc<Theorem>>) -> Self {
@@ -113,25 +104,6 @@ impl<'a> Prover<'a> {
         let theorem = self.windowed(game, Subject::Values)?;
         let Some(Content::Window(window)) = theorem.as_ref().map(|theorem| &theorem.content) else { return Ok(false) };
         Ok(window.width(1 << 61, &self.budget)? < window.width(1 << 62, &self.budget)?)
-    }
-
-    /// A later exception is given as [`Why::FailsAt`].
-    pub(crate) fn period(
-        &mut self,
-        game: &Rc<Instance>,
-        seen: &SeenPeriod,
-        steps: u64,
-    ) -> Fallible<Result<Rc<Theorem>, Unsettled>> {
-        let SeenPeriod { cells, preperiod, period, saltus } = *seen;
-        let budget = self.budget.clone();
-        bounded(&budget, steps, || {
-            let values: Vec<Option<u64>> =
-                cells.iter().take((preperiod + period) as usize).map(|cell| cell.number()).collect();
-            let goal = Goal { game, subject: Subject::Values, numeration: None };
-            self.confirm(goal, Origin::Period { preperiod, period, saltus }, |numeration| {
-                Ok(Repetition { preperiod, period, saltus }.graph(&values, Encoding::Value, numeration, &budget)?)
-            })
-        })
     }
 
     pub(super) fn adopt(&mut self, theorem: Theorem) -> Rc<Theorem> {

@@ -51,7 +51,9 @@ pub(super) fn reason(outcome: &Outcome, doubt: &Doubt) -> String {
     let place = doubt.span.zip(outcome.origin.as_ref()).map(|(span, origin)| {
         let source = &origin.sources[span.source as usize];
         let (line, column) = source.locate(span.start as usize);
-        format!("`{}` at {}:{line}:{column}", phrases::source(origin.text(span)), phrases::quoted(source.name()))
+        let written = format!("`{}`", phrases::source(origin.text(span)));
+        let place = format!("at {}:{line}:{column}", phrases::quoted(source.name()));
+        if doubt.words.contains(&written) { place } else { format!("{written} {place}") }
     });
     match (place, &doubt.game) {
         (Some(place), _) => format!("{reason} ({place})"),

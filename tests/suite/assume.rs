@@ -111,7 +111,9 @@ fn an_assumed_outcome_decides_a_position_that_stands_alone() {
 #[test]
 fn an_assumed_outcome_is_no_value() {
     for query in ["print sg(main[1e18])", "solve main[1e18] + main[5]"] {
-        sgl(&["eval", "-e", &format!("{POWERS_OF_TWO}{query}")], "").assert_fails(3, "`sg(...)`");
+        // The first rule adds no move, but keeps the prover from finding the values.
+        let program = format!("take 1 if n in squares\n{POWERS_OF_TWO}{query}");
+        sgl(&["eval", "-e", &program], "").assert_fails(3, "`sg(...)`");
     }
 }
 

@@ -84,6 +84,7 @@ fn explanations_without_xor() {
 fn findings() {
     let queries = "period kayles; period nim; period grundy up to 500; period halves up to 500; misere period bash
         game odd { take 1 if n % 2 == 1 }; period odd up to 50
+        game rare { take 1 if n % 2 == 1 or n in factorials }; period rare up to 100
         count bash[0..100]; count 3 of nim[1..=10] unordered mod 7
         check sg(bash[n]) == n % 4 for n in 0..50; check sg(bash[n]) == n % 5 for n in 0..50; check 1 < 2
         guess bash(k)[0..40] for k in 1..5
@@ -154,7 +155,10 @@ fn csv_rows() {
     assert_eq!(csv("table gaps[3..6]; losing wythoff[1..3, 0..3]"), "n,sg\n4,0\n5,win\n\na,b\n1,2\n2,1\n");
     assert_eq!(csv("misere table nim[2..3]"), "n,sg,genus\n2,2,2^20\n");
     assert_eq!(csv("print k, [k, -1] for k in [-2]"), "k,values1,values2\n-2,-2,\"[-2,-1]\"\n");
-    assert_eq!(csv("period bash(k) for k in [3]").lines().next(), Some("k,period,preperiod,saltus,proven,computed"));
+    assert_eq!(
+        csv("period bash(k) for k in [3]").lines().next(),
+        Some("k,period,preperiod,saltus,proven,computed,fails_at,reason")
+    );
 }
 
 #[test]

@@ -128,6 +128,21 @@ fn a_period_that_breaks_later_names_the_heap() {
 }
 
 #[test]
+fn a_late_hole_breaks_a_period_though_the_values_keep_to_it() {
+    for (game, heap) in [
+        ("game g { take 1; win if n > 1e6 }", 1_000_001),
+        ("game g { take 1; win if n == 1e6 }", 1_000_000),
+        ("game g where n <= 1e6 { take 1.. step 2 }", 1_000_001),
+        ("game g where n != 1e6 + 1 { take 1.. step 2 }", 1_000_001),
+    ] {
+        let results = json(&format!("{game}; period g up to 100"), &[]);
+        assert_eq!(fields(&results[0], ["period", "proven", "fails_at"]), json!([2, false, heap]), "{game}");
+    }
+    let counted = json("game g where n <= 2e6 { take 1.. step 2 }; prove g; count 2 of g[0..=3e6]", &[]);
+    assert_eq!(counted[1]["total"], (2_000_001_u64 * 2_000_001).to_string());
+}
+
+#[test]
 fn every_unproven_period_has_a_reason() {
     for (query, words) in [
         ("take factorials; period main up to 5000", "factorials"),

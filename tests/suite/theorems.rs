@@ -86,7 +86,7 @@ fn a_lost_set_says_nothing_of_a_sum() {
 
 #[test]
 fn a_refusal_says_why_there_is_no_proof() {
-    sgl(&["eval", "-e", "take squares; print sg(main[1e18])"], "").assert_fails(3, "no proof for main");
+    sgl(&["eval", "-e", "take squares; print sg(main[1e18])"], "").assert_fails(3, "no proof was found for main");
 }
 
 /// A game that often has a theorem, and questions about positions that are large enough to use it.

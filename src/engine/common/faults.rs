@@ -191,8 +191,10 @@ impl Fault for EngineFault {
                 let wording = refusal.details().fault.wording(naming);
                 let on_proofs = match (has_outcomes, may_be_asked) {
                     (true, _) => format!("only the lost positions of {game} are proven, which serves a lone part"),
-                    (false, true) => format!("a short search found no proof, and `prove {game}` goes on for longer"),
-                    (false, false) => format!("there is no proof for {game}, as {why}"),
+                    (false, true) => format!(
+                        "a short search found no proof; `prove {game}`, or `prove` with a formula, goes further"
+                    ),
+                    (false, false) => format!("no proof was found for {game}, as {why}"),
                 };
                 let advice = wording.hint.as_ref().map(|advice| format!("{advice} ({on_proofs})"));
                 wording.hint(advice.unwrap_or(on_proofs))
@@ -242,7 +244,7 @@ impl Advice {
             Self::Period { game, last } => {
                 format!("look further for a period, with `period {game} up to {last}` first")
             }
-            Self::Formula => "find a formula with `guess`, and `prove` or `assume` it".into(),
+            Self::Formula => "find a formula with `guess` and rely on it with `assume`".into(),
             Self::FormulaForValues => {
                 "`assume wins(...)` only says who wins a lone part that is not below those checked, while this \
                 needs values; assume a formula for `sg(...)`"

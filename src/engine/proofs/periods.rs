@@ -13,7 +13,7 @@ use crate::engine::value::{PeriodQuestion, PeriodSearch, needs_no_automaton};
 use crate::engine::{Engine, Grundy, Period};
 use crate::ir::Layout;
 use crate::position::{Cell, Instance, Position, Rules, Value};
-use crate::proof::{ASKED_STEPS, Method, Origin, SeenPeriod, Subject, UNASKED_STEPS, Unsettled, Why};
+use crate::proof::{ASKED_STEPS, SeenPeriod, Subject, UNASKED_STEPS, Unsettled, Why};
 
 pub(crate) struct PeriodFinding {
     pub search: PeriodSearch,
@@ -58,6 +58,7 @@ impl Engine {
                 match self.prove_period(game, seen, end)? {
                     Ok(theorem) => {
                         search.found = Some(Period { proven: true, ..seen });
+                        self.known.theorems.standing(game, Subject::Values).period = search.found;
                         return Ok(PeriodFinding { search, proof: Some(Ok(theorem)) });
                     }
                     Err(failure) => failed = Some((seen, failure)),
@@ -174,9 +175,8 @@ impl Engine {
 
     /// A game's period, if it is known or the work that a heap as large as `heap` would get can prove one.
     pub(crate) fn proven_period(&mut self, game: &Rc<Instance>, heap: i64) -> Fallible<Option<Period>> {
-        let method = self.known.theorems.on(game, Subject::Values).map(|theorem| theorem.method());
-        if let Some(Method::Automaton { origin: Origin::Period { preperiod, period, saltus }, .. }) = method {
-            return Ok(Some(Period { period, preperiod, saltus, proven: true }));
+        if let Some(known) = self.known.theorems.period(game).filter(|_| !self.context.config.plain) {
+            return Ok(Some(known));
         }
         Ok(PeriodQuestion::proven(game, heap, &mut self.values().finder)?)
     }

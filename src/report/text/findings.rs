@@ -123,6 +123,10 @@ pub(super) fn guess(page: &mut Page, outcome: &Outcome, guess: &Guess) -> io::Re
         page.notice(Ink::Bad, &format!("(It FAILS where a short range is extended, for {cell}.)"))?;
     } else if let Some(cell) = refutation {
         page.notice(Ink::Bad, &format!("(It FAILS further out, for {}.)", phrases::bindings(cell)))?;
+    } else if let Some(doubt) =
+        proof.filter(|proof| !proof.ranges.is_empty()).and_then(|proof| proof.settlement.doubt())
+    {
+        page.say(&format!("(There is no proof, as {}.)", grounds::reason(outcome, doubt)))?;
     }
     page.gap()?;
     page.line(found.source(Language::Sgl))?;

@@ -10,9 +10,6 @@ use crate::proof::{Method, Origin, Subject};
 use crate::query::results::{Fact, Grounds, Outcome, Proof, Settlement};
 use crate::report::grounds;
 
-/// Of more games, the others are only counted.
-const FACTS_SHOWN: usize = 2;
-
 pub(super) fn write(page: &mut Page, outcome: &Outcome, proof: &Proof) -> io::Result<()> {
     page.heading(&phrases::query(outcome))?;
     match &proof.settlement {
@@ -42,10 +39,12 @@ pub(super) fn write(page: &mut Page, outcome: &Outcome, proof: &Proof) -> io::Re
 }
 
 fn write_facts(page: &mut Page, facts: &[Fact]) -> io::Result<()> {
-    facts.iter().take(FACTS_SHOWN).try_for_each(|fact| page.say(&account(fact)))?;
-    match facts.len().saturating_sub(FACTS_SHOWN) {
-        0 => Ok(()),
-        others => page.say(&format!("It also rests on {}, each by itself.", counted(others, "more such proof"))),
+    let Some((first, others)) = facts.split_first() else { return Ok(()) };
+    page.say(&account(first))?;
+    match others {
+        [] => Ok(()),
+        [second] => page.say(&account(second)),
+        _ => page.say(&format!("It rests on {} more such proofs.", others.len())),
     }
 }
 
@@ -65,10 +64,14 @@ fn account(Fact { game, subject, grounds }: &Fact) -> String {
     };
     let (what, condition) = match subject {
         Subject::Values => (format!("the values of {game}"), "Each is the mex of its options' values"),
-        Subject::Outcomes => (format!("the lost positions of {game}"), "Exactly the others have a move to one"),
-        Subject::MisereOutcomes => {
-            (format!("the lost positions of {game} in misère play"), "Exactly the others have a move to one, or none")
-        }
+        Subject::Outcomes => (
+            format!("the lost positions of {game}"),
+            "No move joins two of them, every other position has a move to one",
+        ),
+        Subject::MisereOutcomes => (
+            format!("the lost positions of {game} in misère play"),
+            "No move joins two of them, every other position has a move to one or no move",
+        ),
     };
     let source = match origin {
         Origin::Learned { cells } => format!("learned from {}", counted(cells, "position")),

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::engine::thresholds::FIRST_RATION_STEPS;
+use crate::engine::value::Period;
 use crate::position::Instance;
 use crate::proof::{Subject, Theorem, Unsettled};
 
@@ -10,6 +11,8 @@ use crate::proof::{Subject, Theorem, Unsettled};
 #[derive(Default)]
 pub(crate) struct Standing {
     pub theorem: Option<Rc<Theorem>>,
+    /// One that the prover has confirmed, holes and all.
+    pub period: Option<Period>,
     /// What the other methods have spent on large positions.
     pub work: u64,
     /// What the last attempt at a proof was given.
@@ -61,6 +64,10 @@ impl Theorems {
     #[inline]
     pub(crate) fn on(&self, game: &Instance, subject: Subject) -> Option<&Rc<Theorem>> {
         self.standings.get(game.id)?.as_ref()?[subject as usize].theorem.as_ref()
+    }
+
+    pub(crate) fn period(&self, game: &Instance) -> Option<Period> {
+        self.standings.get(game.id)?.as_ref()?[Subject::Values as usize].period
     }
 
     pub(crate) fn all(&self) -> &[Rc<Theorem>] {

@@ -80,6 +80,8 @@ pub(crate) const PROOF_SHARE: u64 = 16;
 pub(crate) const HUGE_CELLS: u128 = 1 << 28;
 /// What its first attempt gets.
 pub(crate) const FIRST_PROOF_STEPS: u64 = 1 << 18;
+/// After so much work on the value of a position that no table could hold, `solve` makes do with a proven winner.
+pub(crate) const VALUE_PATIENCE_STEPS: u64 = 1 << 29;
 /// What a look-up in a theorem earns the other methods, and what they start with.
 pub(crate) const STEPS_PER_PROVEN_CELL: u64 = 16;
 pub(crate) const FIRST_RATION_STEPS: u64 = 1 << 14;

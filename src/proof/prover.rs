@@ -5,11 +5,10 @@ use std::rc::Rc;
 use super::automata::Numeration;
 use super::description::{Goal, Reader};
 use super::ending::{Ending, Key, descent, edges_of};
-use super::graph::{Encoding, Graph};
-use super::hypotheses::Repetition;
+use super::graph::Graph;
 use super::reasons::{Attempt, Halt, Unsettled, Why, bounded};
 use super::rules::GameLogic;
-use super::theorem::{Content, Method, Origin, Theorem};
+use super::theorem::{Content, Method, Theorem};
 use super::translate::{Callee, out_of_scope};
 use super::window::{self, Window};
 use super::{Subject, Tables, audit};
@@ -17,7 +16,7 @@ use crate::base::budget::Budget;
 use crate::base::problem::Fallible;
 use crate::flat::lower::noted_game;
 use crate::interp::{Interp, World};
-use crate::position::{Cell, Instance, Part, Position};
+use crate::position::{Instance, Part, Position};
 
 /// A chain of games that move to one another is followed this far.
 const MOST_OPEN_GAMES: usize = 32;

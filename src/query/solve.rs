@@ -4,7 +4,7 @@ use super::Worker;
 use super::results::{Solution, SumText, WinningMove};
 use super::wording::wording;
 use crate::base::problem::Fallible;
-use crate::engine::{Move, Moves, Winner};
+use crate::engine::{Engine, Move, Moves, Winner};
 use crate::position::Position;
 
 pub(crate) fn solve(worker: &mut Worker, position: &Position, misere: bool, max_moves: usize) -> Fallible<Solution> {
@@ -12,14 +12,27 @@ pub(crate) fn solve(worker: &mut Worker, position: &Position, misere: bool, max_
         if misere { None } else { worker.engine.borrow_mut().outcomes().solve_by_formula(position, max_moves)? };
     let (winner, found) = match by_formula {
         Some(solved) => worker.interp.rely_on(solved),
-        None => match solve_by_value(worker, position, misere, max_moves) {
-            Err(problem) if problem.is_refusal() && !misere => {
-                worker.engine.borrow_mut().solve_by_proof(position, max_moves)?.ok_or(problem)?
-            }
-            solved => return Ok(solved?.0),
-        },
+        None if misere => return Ok(solve_by_value(worker, position, misere, max_moves)?.0),
+        None => return solve_by_value_or_proof(worker, position, max_moves),
     };
     describe(worker, position, winner, &found)
+}
+
+/// Where the value is out of reach, a theorem on the lost positions may still give the winner and the moves.
+fn solve_by_value_or_proof(worker: &mut Worker, position: &Position, max_moves: usize) -> Fallible<Solution> {
+    let by_value = |worker: &mut Worker| Ok(solve_by_value(worker, position, false, max_moves)?.0);
+    let patience = Engine::patience_for_value(position);
+    let refusal = match worker.interp.budget().clone().within(patience, || -> Fallible<_> { by_value(worker) }) {
+        Ok(Some(solution)) => return Ok(solution),
+        Ok(None) => None,
+        Err(problem) if problem.is_refusal() => Some(problem),
+        Err(problem) => return Err(problem),
+    };
+    let proven = worker.engine.borrow_mut().solve_by_proof(position, max_moves)?;
+    match proven {
+        Some((winner, found)) => describe(worker, position, winner, &found),
+        None => refusal.map_or_else(|| by_value(worker), Err),
+    }
 }
 
 /// Also gives the winning moves as the engine has them.

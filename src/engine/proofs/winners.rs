@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use crate::base::problem::Fallible;
 use crate::engine::Engine;
-use crate::engine::common::{Move, Moves, Winner};
+use crate::engine::common::{Move, Moves, Winner, volume};
 use crate::engine::outcome::race;
+use crate::engine::thresholds::{LARGEST_MACHINE, VALUE_PATIENCE_STEPS};
 use crate::engine::value::{
     Allowance, Raced, beside_theorem, is_worth_a_proof, proven_options, race_with_prover, too_many_moves,
 };
@@ -107,7 +108,14 @@ impl Engine {
         Ok(Provenance::Proven.of(found.moves.into_iter().map(|found| found.to).collect()))
     }
 
-    /// The winner and the first winning moves of a position whose value has been refused, if a theorem gives them.
+    /// How long `solve` waits for the value before it asks [`Self::solve_by_proof`]. Not every hopeless search is refused
+    /// before memory is full.
+    pub(crate) fn patience_for_value(position: &Position) -> u64 {
+        let is_past_tables = |part: Part| is_worth_a_proof(part) && volume(part.at) > LARGEST_MACHINE;
+        if position.single().is_some_and(is_past_tables) { VALUE_PATIENCE_STEPS } else { u64::MAX }
+    }
+
+    /// The winner and the first winning moves of a position whose value is out of reach, if a theorem gives them.
     pub(crate) fn solve_by_proof(&mut self, position: &Position, limit: usize) -> Fallible<Option<(Winner, Moves)>> {
         let Some(part) = self.open_to_proof(position, Subject::Outcomes)? else { return Ok(None) };
         let theorem = self.values().finder.utmost_proof(part.instance, Subject::Outcomes)?;

@@ -120,5 +120,5 @@ impl Solver for Described {
         None
     }
 
-    fn row(&mut self, _: Part, _: usize, _: &mut Vec<u32>) {}
+    fn row(&mut self, _: Question, _: Part, _: usize, _: &mut Vec<u32>) {}
 }

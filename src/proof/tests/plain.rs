@@ -106,5 +106,5 @@ impl Solver for Plain {
         None
     }
 
-    fn row(&mut self, _: Part, _: usize, _: &mut Vec<u32>) {}
+    fn row(&mut self, _: Question, _: Part, _: usize, _: &mut Vec<u32>) {}
 }

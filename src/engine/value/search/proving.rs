@@ -175,7 +175,12 @@ impl Finder<'_> {
         subject: Subject,
     ) -> Fallible<Option<Rc<Theorem>>> {
         if matches!(self.known.theorems.standing(game, subject), Standing { theorem: None, is_closed: false, .. }) {
-            self.attempt_proof(game, subject, UNASKED_STEPS)?;
+            // One question may have had a go at the values first.
+            let spent = self.known.theorems.standing(game, Subject::Values);
+            let has_failed_slowly = spent.failure.as_ref().is_some_and(|failure| !failure.why.is_final());
+            let share = if subject == Subject::Outcomes && spent.is_closed && has_failed_slowly { 2 } else { 1 };
+            self.attempt_proof(game, subject, UNASKED_STEPS / share)?;
+            self.known.theorems.standing(game, subject).is_closed = true;
         }
         Ok(self.known.theorems.on(game, subject).cloned())
     }

@@ -127,7 +127,7 @@ fn rising_requests_cost_a_few_times_the_last() {
 fn a_theorem_does_not_slow_down_what_a_table_does_better() {
     for (game, question) in [
         ("game g { take 1..=n / 2 }", "print sum(sg(g[k]) for k in 0..=1e6)"),
-        ("game g { take powers(2) }", "print len([k for k in 0..=1e6 if wins(g[k])])"),
+        ("game g { take powers(2) }", "print sum(sg(g[k]) for k in 0..=1e6)"),
         ("game g[a, b] { take any from 1..=2 heaps equally }", "print len([k for k in 0..=1e5 if wins(g[k, k + 9])])"),
     ] {
         let proof = run(game, &["prove g".into()], false).1;

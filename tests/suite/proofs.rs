@@ -138,8 +138,9 @@ fn a_late_hole_breaks_a_period_though_the_values_keep_to_it() {
         let results = json(&format!("{game}; period g up to 100"), &[]);
         assert_eq!(fields(&results[0], ["period", "proven", "fails_at"]), json!([2, false, heap]), "{game}");
     }
-    let counted = json("game g where n <= 2e6 { take 1.. step 2 }; prove g; count 2 of g[0..=3e6]", &[]);
-    assert_eq!(counted[1]["total"], (2_000_001_u64 * 2_000_001).to_string());
+    // Too many cells to walk without a period, and the values' own must not be taken for one.
+    let count = "game g where n <= 2e6 { take 1.. step 2 }; prove g; count 2 of g[0..=1e18]";
+    sgl(&["eval", "-e", count], "").assert_fails(3, "too many cells");
 }
 
 #[test]

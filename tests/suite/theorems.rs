@@ -78,6 +78,14 @@ fn a_move_may_lead_to_a_game_that_needs_a_proof() {
     assert_eq!(printed(&format!("{program}; print sg(door[[1]] + star(3))")), json!(3));
 }
 
+/// In Mock Turtles the coin at place 4 has the value 8, so the huge one has a move to that value.
+#[test]
+fn a_theorem_gives_the_moves_that_the_rules_could_not_begin_to_list() {
+    let rules = "move to sum(self[i] for i in others) for size in 0..=2 for others in combinations(0..n, size)";
+    let result = json(&format!("{rules}; solve main[1e18] + star(8)"), &["--max-moves", "1"]).remove(0);
+    assert_eq!(result["winning_moves"][0]["from"], "main[1000000000000000000]");
+}
+
 #[test]
 fn a_lost_set_says_nothing_of_a_sum() {
     let program = format!("{WYTHOFF}; prove w; print wins(w[1e18, 1e17] + w[3, 4])");

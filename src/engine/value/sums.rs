@@ -93,8 +93,12 @@ impl Values<'_> {
             // A table may still be quicker than a look-up for each cell.
             let steps = (count * u128::from(STEPS_PER_PROVEN_CELL)).try_into().unwrap_or(u64::MAX);
             let budget = &self.finder.context.budget;
-            if volume(request.corner) <= steps.into() {
-                budget.within(steps, || self.finder.cover(game, request, Effort::Earned))?;
+            let least_turn = self.finder.known.theorems.standing(game, Subject::Values).ration.least_turn;
+            if steps >= least_turn
+                && volume(request.corner) <= steps.into()
+                && budget.within(steps, || self.finder.cover(game, request, Effort::Earned))?.is_none()
+            {
+                self.finder.known.theorems.standing(game, Subject::Values).ration.least_turn = steps.saturating_mul(2);
             }
         }
         Ok(())

@@ -94,7 +94,7 @@ impl<'a> MoveFinder<'a> {
         let finder = self.options.values.finder;
         let mut allowance = Allowance::FRESH;
         let listed = allowance.list(part, Keep::Legal, finder.rules, &finder.context.budget, &mut |_| Ok(()));
-        Ok(listed.is_ok() && allowance.is_spent())
+        Ok(listed.map_or_else(|problem| problem.is_out_of_memory(), |()| allowance.is_spent()))
     }
 
     /// The values of a part's options in ascending runs, if they are not too many and its game's shape gives them.

@@ -61,12 +61,15 @@ impl<'a> OptionFinder<'a> {
         };
         // A few options are sooner listed than an automaton is built.
         let mut brief = Allowance(LAST_LOOK_STEPS);
-        let options = self.least_by_rules(wanted, count, &mut brief)?;
-        if !brief.is_spent() {
-            return Ok(options);
-        }
+        let listed = match self.least_by_rules(wanted, count, &mut brief) {
+            Ok(options) if !brief.is_spent() => return Ok(options),
+            Err(problem) if problem.is_refusal() => Vec::new(),
+            listed => listed?,
+        };
         self.provenance = self.provenance.max(Provenance::Proven);
-        proven_options(&theorem, (wanted.part, wanted.target), count, allowance, self.values.finder.context)
+        let context = self.values.finder.context;
+        let proven = proven_options(&theorem, (wanted.part, wanted.target), count, allowance, context)?;
+        Ok(if proven.is_empty() { listed } else { proven })
     }
 
     fn least_by_rules(&mut self, wanted: Wanted, count: usize, allowance: &mut Allowance) -> Fallible<Vec<Position>> {

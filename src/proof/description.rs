@@ -75,36 +75,22 @@ impl Description {
             && goal.numeration.is_none_or(|needed| needed == self.graph.numeration)
     }
 
-    /// That some option of the position at the coordinates has the value.
-    pub(super) fn has_option(&self, value: Variable, variables: &mut Variables) -> Formula {
-        let kept = [&self.logic.coordinates[..], &[value]].concat();
-        let mut splits = Vec::new();
+    /// For each move, that it leads from the position at the coordinates to an option with the value. `split` says the
+    /// same of a total and a number of heaps. Variables of the option are left free.
+    pub(super) fn options(
+        &self,
+        value: Variable,
+        variables: &mut Variables,
+        split: impl Fn(Variable, usize) -> Formula,
+    ) -> Vec<Formula> {
         let options = self.logic.moves.iter().map(|played| {
             let has_value = match &played.result {
                 Destination::Sum(parts) => self.sum_has(parts, value, variables),
-                Destination::Split { total, heaps } => self.split(*heaps, &mut splits).of(&[*total, value]),
+                Destination::Split { total, heaps } => split(*total, *heaps),
             };
-            (played.legal.clone() & has_value).keeping(&kept)
+            played.legal.clone() & has_value
         });
-        Formula::any(options)
-    }
-
-    /// The totals and values of so many heaps. More heaps are one heap and the rest, which all rules share.
-    fn split<'a>(&self, heaps: usize, known: &'a mut Vec<Relation>) -> &'a Relation {
-        let [total, value, size, size_value, rest, rest_value] = [0, 1, 2, 3, 4, 5];
-        while known.len() < heaps {
-            let body = match known.first().zip(known.last()) {
-                None => self.graph.relation.of(&[total, value]) & !Formula::is(total, 0),
-                Some((one, fewer)) => Formula::all([
-                    one.of(&[size, size_value]),
-                    fewer.of(&[rest, rest_value]),
-                    Linear::sum_of(&[size, rest]).equals(Linear::of(total)),
-                    Formula::is_xor(value, size_value, rest_value),
-                ]),
-            };
-            known.push(Relation::new(&[total, value], body));
-        }
-        &known[heaps - 1]
+        options.collect()
     }
 
     /// That the sum of the parts has the value. The variables that it adds are left free.

@@ -6,6 +6,7 @@ use super::description::{Description, is_encoded};
 use super::ending::Key;
 use super::graph::{Encoding, Graph};
 use super::logic::{Formula, Least, Linear, Relation, Variable, Variables, lexically_less};
+use super::splits::Splits;
 use crate::base::budget::Stop;
 
 /// The formulas are kept, so that a check that is taken up again goes on where it stopped.
@@ -16,6 +17,8 @@ pub(super) struct MexCheck {
     is_mex: Formula,
     /// The ways for a position to break the condition, the cheapest first.
     faults: Vec<Formula>,
+    /// Formulas that cover all the faults and perhaps more, and avoid the automaton for all the splits into many heaps.
+    shortcut: Option<Vec<Formula>>,
     variables: Variables,
 }
 
@@ -34,7 +37,12 @@ impl MexCheck {
         let [value, lower] = [variables.fresh(), variables.fresh()];
         let at = &logic.coordinates;
         let parameters = [&at[..], &[value]].concat();
-        let has_option = description.has_option(value, &mut variables);
+        let splits = Splits::new(&description);
+        let hidden =
+            |options: &[Formula]| Formula::any(options.iter().map(|option| option.clone().keeping(&parameters)));
+        let options = description.options(value, &mut variables, |total, heaps| splits.all(heaps).of(&[total, value]));
+        let has_option = hidden(&options);
+        let mut shortcut = None;
         let is_given = graph.relation.of(&parameters);
         let mut faults = vec![logic.numbered.body.clone() & !graph.domain.of(at)];
         let is_mex = if graph.encoding == Encoding::Outcome {
@@ -46,23 +54,35 @@ impl MexCheck {
             faults.push(is_given & !is_right.clone());
             is_right
         } else {
-            let is_missing = Relation::new(&parameters, !has_option.clone() & is_encoded(graph.encoding, value));
-            let skips = is_missing.gives(at, lower) & Linear::of(lower).below(Linear::of(value));
-            faults.extend([is_given.clone() & has_option, is_given & skips.clone()]);
-            is_missing.body & !skips.hiding(&[lower])
+            let lacks = |has_option: &Formula| !has_option.clone() & is_encoded(graph.encoding, value);
+            let skips = |has_option: &Formula| {
+                Relation::new(&parameters, lacks(has_option)).gives(at, lower)
+                    & Linear::of(lower).below(Linear::of(value))
+            };
+            if splits.has_many_heaps() {
+                let shares = [variables.fresh(), variables.fresh()];
+                let open =
+                    description.options(value, &mut variables, |total, heaps| splits.open(heaps, total, value, shares));
+                let some = description
+                    .options(value, &mut variables, |total, heaps| splits.balanced(heaps).of(&[total, value]));
+                let clashes = open.into_iter().map(|option| option & is_given.clone());
+                shortcut = Some(
+                    [faults[0].clone(), is_given.clone() & skips(&hidden(&some))].into_iter().chain(clashes).collect(),
+                );
+            }
+            let skips = skips(&has_option);
+            faults.extend([is_given.clone() & has_option.clone(), is_given & skips.clone()]);
+            lacks(&has_option) & !skips.hiding(&[lower])
         };
-        Self { description, value, is_mex, faults, variables }
+        Self { description, value, is_mex, faults, shortcut, variables }
     }
 
     /// If it does and play ends, the description is true, by induction on the order of play. Two values for one
     /// position would break the condition too, as the lesser must both belong to an option and not.
     pub(super) fn holds(&self, workshop: Workshop) -> Result<bool, Stop> {
-        for fault in &self.faults {
-            if workshop.can_hold(fault)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        let any_holds =
+            |faults: &[Formula]| faults.iter().try_fold(false, |found, fault| Ok(found || workshop.can_hold(fault)?));
+        Ok(self.shortcut.as_deref().map(any_holds).transpose()? == Some(false) || !any_holds(&self.faults)?)
     }
 
     fn is_faulty(&self) -> Formula {

@@ -20,6 +20,7 @@ mod mex;
 mod prover;
 mod reasons;
 mod rules;
+mod splits;
 #[cfg(test)]
 mod tests;
 mod theorem;

@@ -3,9 +3,9 @@
 use super::clauses::{Branch, Walk};
 use super::frame::{Frame, Item};
 use super::notes::{Asked, Notes, Refusal, noting};
-use super::{Flat, Flattener, NOT_NUMBERS, TOO_LARGE, place_among};
+use super::{Flat, Flattener, NOT_EVALUATED, NOT_NUMBERS, TOO_LARGE, place_among};
 use crate::base::problem::Span;
-use crate::flat::{Outside, Step, Term};
+use crate::flat::{Outside, Reason, Step, Term};
 use crate::interp::Interp;
 use crate::ir::builtin::Question;
 use crate::ir::{Clause, Expr, ExprKind, Pattern};
@@ -57,9 +57,19 @@ pub(crate) fn noted_claim(interp: &mut Interp, claim: Claim, longest: u128) -> R
         let mut unrolling =
             Unrolling { condition: claim.condition, longest, endless: Term::Var(endless), cases: Vec::new() };
         let start = Case { steps: Vec::new(), picks: Vec::new(), condition: Term::Const(1) };
-        flattener.cases(claim.clauses, start, &mut unrolling)?;
+        flattener.cases(claim.clauses, start, &mut unrolling).map_err(about_claim)?;
         Ok(unrolling.cases)
     })
+}
+
+/// The reasons are worded for a game.
+fn about_claim(reason: Reason) -> Reason {
+    match reason {
+        NOT_NUMBERS => "the claim works on more than whole numbers",
+        TOO_LARGE => "the claim is too large to unfold",
+        NOT_EVALUATED => "a constant in the claim cannot be evaluated",
+        _ => reason,
+    }
 }
 
 fn gives_arguments(pattern: &Pattern, inner: &[Clause], condition: &Expr) -> bool {
@@ -151,7 +161,7 @@ impl Flattener<'_> {
             return Err(NOT_NUMBERS);
         }
         if !matches!(question, Question::Sg | Question::Wins | Question::Draws | Question::MisereWins) {
-            return Err("it asks for more than values and who wins");
+            return Err("the claim asks for more than values and who wins");
         }
         let pieces = self.pieces(position)?;
         let asked = &mut self.notes.get_or_insert_default().asked;

@@ -1,6 +1,6 @@
 //! What is known about the local names, and the evaluation of all that does not depend on the coordinates.
 
-use super::{Flat, Flattener, NOT_NUMBERS, TOO_LARGE};
+use super::{Flat, Flattener, NOT_EVALUATED, NOT_NUMBERS, TOO_LARGE};
 use crate::base::problem::Fallible;
 use crate::base::stack::with_room;
 use crate::flat::{Step, Term};
@@ -128,7 +128,7 @@ impl Flattener<'_> {
         self.interp.in_game(self.game, |interp| self.frame.lend(interp, work)).map_err(|_| {
             // No other way would fare better, and the failure may have been slow.
             self.work = usize::MAX / 2;
-            "a part of its rules cannot be evaluated ahead"
+            NOT_EVALUATED
         })
     }
 

@@ -31,6 +31,7 @@ const DEEPEST: usize = 64;
 
 const TOO_LARGE: Reason = "its rules are too large to unfold";
 const NOT_NUMBERS: Reason = "its rules work on more than whole numbers";
+const NOT_EVALUATED: Reason = "a part of its rules cannot be evaluated ahead";
 
 type Flat<T> = Result<T, Reason>;
 

@@ -96,7 +96,7 @@ impl Workshop<'_> {
             let extra = tracks.len() as Track;
             let sum = self.linear(&[coefficients, &[constant.signum()]].concat(), 0, sign)?;
             let value = self.rename(&self.rows(&[vec![constant.unsigned_abs()]])?, &|_| extra)?;
-            return self.project(&self.join(&sum, &value, super::Connective::And)?, &[extra]);
+            return self.project(&self.join(&sum, &value, super::Connective::And)?, extra);
         }
         // From these bounds on, no digits bring the sum back to the other side of 0.
         let highest = (1 - constant).max(coefficients.iter().map(|&coefficient| (-coefficient).max(0)).sum());

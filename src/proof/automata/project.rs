@@ -1,6 +1,6 @@
-//! "There exists": hides tracks, and makes the result deterministic by the subset construction.
+//! "There exists": hides a track, and makes the result deterministic by the subset construction.
 //!
-//! A hidden number may be longer than the others. So the zeros that pad them must be allowed for: before the start if
+//! The hidden number may be longer than the others. So the zeros that pad them must be allowed for: before the start if
 //! the highest digit comes first, and after the end otherwise.
 
 use std::rc::Rc;
@@ -16,7 +16,7 @@ const MOST_MEMBERS: usize = 1 << 26;
 
 struct Subsets<'a> {
     automaton: &'a Automaton,
-    hidden: &'a [Track],
+    hidden: Track,
     budget: &'a Budget,
     rejecting: Option<Link>,
     accepting: Option<Link>,
@@ -31,7 +31,7 @@ struct Subsets<'a> {
 }
 
 impl Workshop<'_> {
-    pub(in crate::proof) fn project(self, automaton: &Automaton, hidden: &[Track]) -> Made {
+    pub(in crate::proof) fn project(self, automaton: &Automaton, hidden: Track) -> Made {
         let padding = padding_steps(automaton, hidden, self.budget)?;
         let mut start = vec![false; automaton.states()];
         start[0] = true;
@@ -61,13 +61,13 @@ impl Workshop<'_> {
             accepts.push(states.clone().any(|state| accepting[state]));
             roots.push(subsets.merge(states.map(|state| automaton.roots[state]).collect())?);
         }
-        let tracks = automaton.tracks.iter().copied().filter(|track| !hidden.contains(track)).collect();
+        let tracks = automaton.tracks.iter().copied().filter(|track| *track != hidden).collect();
         self.minimise(Automaton { tracks, nodes: subsets.diagram.items, roots, accepts })
     }
 }
 
 /// The transitions on which all the tracks that stay read 0.
-fn padding_steps(automaton: &Automaton, hidden: &[Track], budget: &Budget) -> Result<Vec<(State, State)>, Stop> {
+fn padding_steps(automaton: &Automaton, hidden: Track, budget: &Budget) -> Result<Vec<(State, State)>, Stop> {
     let mut steps = Vec::new();
     let mut visitor = vec![State::MAX; automaton.nodes.len()];
     let mut pending = Vec::new();
@@ -80,7 +80,7 @@ fn padding_steps(automaton: &Automaton, hidden: &[Track], budget: &Budget) -> Re
             } else if std::mem::replace(&mut visitor[link.index()], from) != from {
                 let node = automaton.node(link);
                 pending.push(node.low);
-                pending.extend(hidden.contains(&node.bit.track()).then_some(node.high));
+                pending.extend((node.bit.track() == hidden).then_some(node.high));
             }
         }
     }
@@ -142,7 +142,7 @@ impl Subsets<'_> {
                 continue;
             }
             let node = self.automaton.node(link);
-            if self.hidden.contains(&node.bit.track()) {
+            if node.bit.track() == self.hidden {
                 pending.extend([node.low, node.high]);
             } else {
                 first = first.min(node.bit);

@@ -84,9 +84,13 @@ impl Workshop<'_> {
             let (group, rest): (Vec<_>, Vec<_>) = factors.into_iter().partition(is_inside);
             let is_done = |track: &Variable| rest.iter().all(|factor| !factor.tracks().contains(track));
             let done: Vec<_> = tracks.into_iter().filter(|track| hidden.contains(track) && is_done(track)).collect();
-            let projected = self.project(&*self.intersection(group)?, &done)?;
+            let mut joined = self.intersection(group)?;
+            // Minimising after each variable keeps the sets of states small.
+            for variable in done {
+                joined = Rc::new(self.project(&joined, variable)?);
+            }
             factors = rest;
-            factors.push(Rc::new(projected));
+            factors.push(joined);
         }
         self.intersection(factors)
     }

@@ -9,6 +9,7 @@ game half { take 1..=n / 2 }
 game share(k) { take 1..=n / k }
 game most { take (n + 1) / 2..=n }
 game late { take 1; take 4 if n >= 1e15 }
+game later { take 1; take 2 if n >= 1e15 }
 game odd_one { take powers(2), 3 * 2 ** 50 }
 game sq { take squares }
 game up { move to n + 1 }
@@ -63,6 +64,8 @@ fn true_claims_are_proven() {
         "wins(sudden[n]) for n in 5..=5",
         "any([sg(bash(4)[m]) == 0 for m in n..n + 5]) for n in 0..",
         "sg(late[n]) == n % 2 for n in 0..1e15",
+        "sg(odd_one[n]) == n % 3 for n in 0..3 * 2 ** 50",
+        "sg(later[n]) == (if n < 1e15 then n % 2 else [2, 0, 1][(n - 1e15) % 3]) for n in 0..",
         "sg(sq[n]) <= n for n in 0..100",
         "n & -n == 2 ** ctz(n) for n in 1..",
         "a + b == (a xor b) + 2 * (a & b) for a in -5.. for b in a - 9..",

@@ -2,7 +2,7 @@
 
 use super::Bench;
 use super::random::assert_agrees;
-use crate::position::{Cell, Progression};
+use crate::position::{Cell, Part, Position, Progression};
 use crate::proof::{Method, Numeration, SeenPeriod, Subject, Tables, UNASKED_STEPS, Why};
 
 const WYTHOFF: &str = "game g[a, b] { take any; take any from both heaps equally }";
@@ -36,6 +36,7 @@ fn well_known_games_are_proven_without_a_formula() {
             Subject::Values,
             60,
         ),
+        ("game g { hexadecimal 0.3F3 }", Subject::Values, 90),
         (MOCK_TURTLES, Subject::Values, 100),
         (WYTHOFF, Subject::Outcomes, 70),
         (FIBONACCI_NIM, Subject::Outcomes, 100),
@@ -56,6 +57,39 @@ fn wythoffs_lost_positions_lie_along_the_golden_ratio() {
         let lesser = ((gap + (5 * gap * gap).isqrt()) / 2) as i64;
         let cell = |more: i64| theorem.cell(&[lesser, lesser + gap as i64 + more], &bench.budget).unwrap();
         assert_eq!([-1, 0, 1].map(cell), [1, 0, 1].map(Cell::Number));
+    }
+}
+
+#[test]
+fn of_very_many_options_the_first_are_listed() {
+    let games = [
+        ("game g { split into 2 heaps }", 3000),
+        ("game g { move to star(1) + 2 * self[n - k] + self[0] for k in 1..=n }", 2500),
+        ("game g { move to self[n - k] + self[k] + self[1] + self[1] for k in 1..n }", 2500),
+    ];
+    for (rules, heap) in games {
+        let mut bench = bench(rules);
+        let theorem =
+            bench.theorem(Subject::Values, UNASKED_STEPS).unwrap_or_else(|reason| panic!("{rules}: {reason:?}"));
+        let value_of = |option: &Position| {
+            let value = |part: Part| {
+                if part.is_star() {
+                    part.at[0] as u64
+                } else {
+                    theorem.cell(part.at, &bench.budget).unwrap().number().unwrap()
+                }
+            };
+            option.terms().filter(|term| term.1 % 2 == 1).fold(0, |sum, (part, _)| sum ^ value(part))
+        };
+        let options = bench.plain.options(Part { instance: theorem.game(), at: &[heap] }).unwrap();
+        let value = value_of(options.iter().nth(options.len() / 2).unwrap());
+        let expected: Vec<_> = options.into_iter().filter(|option| value_of(option) == value).collect();
+        assert!(expected.len() > 1100, "{rules}");
+        assert_eq!(
+            theorem.options_with_value(&[heap], value, 5, &bench.budget).unwrap()[..6],
+            expected[..6],
+            "{rules}"
+        );
     }
 }
 

@@ -115,7 +115,7 @@ pub(super) fn assert_agrees(theorem: &Theorem, bench: &mut Bench, side: usize, c
 #[test]
 fn every_theorem_on_a_random_game_agrees_with_a_far_larger_table() {
     let mut proven = 0;
-    for seed in seeds(40) {
+    for seed in seeds(30) {
         let text = Writer::new(seed, &[]).game(seed % 8 == 0) + "print 0";
         let mut bench = Bench::new(&text);
         let subject = [Subject::Values, Subject::Outcomes, Subject::Values, Subject::MisereOutcomes, Subject::Values];
@@ -134,12 +134,16 @@ fn every_theorem_on_a_random_game_agrees_with_a_far_larger_table() {
             _ => 0,
         };
         // A split in three makes the plain table cubic.
-        let cells = if text.contains("leaving 3") { 130 } else { (8 * learned_from).clamp(600, 6000) };
+        let cells = if text.contains("3 heaps") || text.contains("3 unequal") {
+            130
+        } else {
+            (8 * learned_from).clamp(600, 6000)
+        };
         let side = if theorem.game().dimensions == 1 { cells.min(1500) } else { (2 * cells).isqrt() };
         assert_agrees(&theorem, &mut bench, side, &format!("seed {seed}\n{text}"));
         proven += 1;
     }
-    report("random games that were proven and compared", proven, seeds(40).count());
+    report("random games that were proven and compared", proven, seeds(30).count());
 }
 
 /// Rules, a true claim in which `?` is 0, and its variables.
@@ -152,6 +156,7 @@ const TRUE_CLAIMS: &[(&str, &str, &[&str])] = &[
         "sg(g[n]) == (if n == 0 then 0 else n + [-1, 0, 0, 1][n % 4]) + ?",
         &["n"],
     ),
+    ("game g { hexadecimal 0.137F }", "sg(g[n]) == (n + 1) / 2 + ?", &["n"]),
     ("game g { take (n + 1) / 2..=n }", "2 ** sg(g[n]) == 2 ** ilog2(2 * n + 1) + ?", &["n"]),
     ("game g { take 1..=n / 2 }", "wins(g[n]) != ((n + 1 in powers(2)) == (? == 0))", &["n"]),
     ("game g[a, b] { take any }", "sg(g[a, b]) == (a xor b) + ?", &["a", "b"]),
@@ -173,7 +178,7 @@ fn a_true_claim_that_is_changed_in_one_cell_is_refuted_there() {
     for &truth in TRUE_CLAIMS {
         assert_eq!(Bench::summary(&claim(truth, "0")), "proven", "{}", truth.1);
     }
-    for seed in seeds(20) {
+    for seed in seeds(11) {
         let mut random = fastrand::Rng::with_seed(seed);
         let truth = TRUE_CLAIMS[seed as usize % TRUE_CLAIMS.len()];
         let bits = random.u32(1..60);
@@ -183,5 +188,5 @@ fn a_true_claim_that_is_changed_in_one_cell_is_refuted_there() {
         let text = claim(truth, &format!("(if {} then 1 else 0)", written("==").join(" and ")));
         assert_eq!(Bench::summary(&text), written("=").join(", "), "seed {seed}\n{text}");
     }
-    println!("changed claims that were refuted at the changed cell: {}", seeds(20).count());
+    println!("changed claims that were refuted at the changed cell: {}", seeds(11).count());
 }

@@ -116,6 +116,7 @@ impl Writer {
             "move to nothing",
             "split into 2 heaps",
             "take C leaving 3 heaps",
+            "take C leaving 0..=3 heaps",
             "split into 2 equal heaps",
             "move to star(C) if T",
             "take k for k in 1..=n if k not in {C, C}",

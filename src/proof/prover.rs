@@ -5,11 +5,10 @@ use std::rc::Rc;
 use super::automata::Numeration;
 use super::description::{Goal, Reader};
 use super::ending::{Ending, Key, descent, edges_of};
-use super::graph::{Encoding, Graph};
-use super::hypotheses::Repetition;
+use super::graph::Graph;
 use super::reasons::{Attempt, Halt, Unsettled, Why, bounded};
 use super::rules::GameLogic;
-use super::theorem::{Content, Method, Origin, Theorem};
+use super::theorem::{Content, Method, Theorem};
 use super::translate::{Callee, out_of_scope};
 use super::window::{self, Window};
 use super::{Subject, Tables, audit};
@@ -17,7 +16,7 @@ use crate::base::budget::Budget;
 use crate::base::problem::Fallible;
 use crate::flat::lower::noted_game;
 use crate::interp::{Interp, World};
-use crate::position::{Cell, Instance, Part, Position};
+use crate::position::{Instance, Part, Position};
 
 /// A chain of games that move to one another is followed this far.
 const MOST_OPEN_GAMES: usize = 32;
@@ -39,15 +38,6 @@ pub(crate) struct Prover<'a> {
     logics: Vec<Rc<GameLogic>>,
     open_games: Vec<usize>,
     endings: Vec<(usize, Ending)>,
-}
-
-/// A period of the values of one heap.
-pub(crate) struct SeenPeriod<'a> {
-    /// From heap 0 to the end of the first period, at least.
-    pub cells: &'a [Cell],
-    pub preperiod: u64,
-    pub period: u64,
-    pub saltus: u64,
 }
 
 impl<'a> Prover<'a> {
@@ -113,25 +103,6 @@ impl<'a> Prover<'a> {
         let theorem = self.windowed(game, Subject::Values)?;
         let Some(Content::Window(window)) = theorem.as_ref().map(|theorem| &theorem.content) else { return Ok(false) };
         Ok(window.width(1 << 61, &self.budget)? < window.width(1 << 62, &self.budget)?)
-    }
-
-    /// A later exception is given as [`Why::FailsAt`].
-    pub(crate) fn period(
-        &mut self,
-        game: &Rc<Instance>,
-        seen: &SeenPeriod,
-        steps: u64,
-    ) -> Fallible<Result<Rc<Theorem>, Unsettled>> {
-        let SeenPeriod { cells, preperiod, period, saltus } = *seen;
-        let budget = self.budget.clone();
-        bounded(&budget, steps, || {
-            let values: Vec<Option<u64>> =
-                cells.iter().take((preperiod + period) as usize).map(|cell| cell.number()).collect();
-            let goal = Goal { game, subject: Subject::Values, numeration: None };
-            self.confirm(goal, Origin::Period { preperiod, period, saltus }, |numeration| {
-                Ok(Repetition { preperiod, period, saltus }.graph(&values, Encoding::Value, numeration, &budget)?)
-            })
-        })
     }
 
     pub(super) fn adopt(&mut self, theorem: Theorem) -> Rc<Theorem> {

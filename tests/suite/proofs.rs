@@ -37,7 +37,7 @@ fn only_a_proof_leaves_the_exit_status_at_zero_and_the_run_always_goes_on() {
 
 #[test]
 fn a_reason_points_at_the_expression_that_is_out_of_scope() {
-    let (_, results) = run("game g {\n  take 1..=isqrt(n)\n}\nprove g");
+    let (_, results) = run("game g {\n  take n % 7, isqrt(n)\n}\nprove g");
     let reason = results[0]["reason"].as_str().unwrap();
     assert!(reason.contains("isqrt") && reason.contains("-e:2:"), "{reason}");
 }
@@ -128,6 +128,21 @@ fn a_period_that_breaks_later_names_the_heap() {
 }
 
 #[test]
+fn a_late_hole_breaks_a_period_though_the_values_keep_to_it() {
+    for (game, heap) in [
+        ("game g { take 1; win if n > 1e6 }", 1_000_001),
+        ("game g { take 1; win if n == 1e6 }", 1_000_000),
+        ("game g where n <= 1e6 { take 1.. step 2 }", 1_000_001),
+        ("game g where n != 1e6 + 1 { take 1.. step 2 }", 1_000_001),
+    ] {
+        let results = json(&format!("{game}; period g up to 100"), &[]);
+        assert_eq!(fields(&results[0], ["period", "proven", "fails_at"]), json!([2, false, heap]), "{game}");
+    }
+    let counted = json("game g where n <= 2e6 { take 1.. step 2 }; prove g; count 2 of g[0..=3e6]", &[]);
+    assert_eq!(counted[1]["total"], (2_000_001_u64 * 2_000_001).to_string());
+}
+
+#[test]
 fn every_unproven_period_has_a_reason() {
     for (query, words) in [
         ("take factorials; period main up to 5000", "factorials"),
@@ -156,9 +171,9 @@ fn a_guess_is_proven_however_its_position_is_written() {
 
 #[test]
 fn a_guess_that_is_not_proven_says_why() {
-    // Heap 3003 is the first lost one that can take 3, to the lost heap 3000.
+    // Heap 3001 is the first with three moves, and they lead to the values 0, 1 and 2.
     let result = &json("take 1, 2; take 3 if n > 3000; guess main[0..=200]", &[])[0];
-    assert_eq!(fields(result, ["proven", "counterexample"]), json!([false, {"n": 3003}]));
+    assert_eq!(fields(result, ["proven", "counterexample"]), json!([false, {"n": 3001}]));
     for program in [
         "game g(k) { take 1..=k }; guess g(k)[0..60] for k in 1..=6",
         "take d if n > 0 for d in divisors(n) if d < n; guess main[1..200]",

@@ -7,6 +7,7 @@ use super::{Made, Numeration, Order, Track, Workshop};
 
 /// With the highest digit first, a constant costs as many states as it is large. A larger one gets a track.
 const LARGEST_PLAIN_CONSTANT: i128 = 64;
+const LARGEST_COEFFICIENT: i128 = 1 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(in crate::proof) enum Sign {
@@ -81,6 +82,10 @@ impl Workshop<'_> {
     }
 
     fn linear(self, coefficients: &[i128], constant: i128, sign: Sign) -> Made {
+        // There is a state for about every carry, so this would only be given up later.
+        if coefficients.iter().any(|coefficient| coefficient.abs() > LARGEST_COEFFICIENT) {
+            return Err(self.budget.out_of_memory());
+        }
         let tracks: Vec<Track> = (0..coefficients.len() as Track).collect();
         let holds = |total: i128| if sign == Sign::Zero { total == 0 } else { total >= 0 };
         let is_last = |track: usize| track + 1 == coefficients.len();

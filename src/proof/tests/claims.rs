@@ -101,6 +101,7 @@ fn what_is_not_settled_has_a_reason() {
         ("sg(sudden[n]) <= 2 for n in 0..", "the claim is undefined"),
         ("ctz(1e15 - n) >= 0 for n in 0..", "the claim is undefined"),
         ("sg(late[n]) <= 2 for n in 0..", "the pattern of the small positions fails at [1000000000000000]"),
+        ("n % 3 != 5 or n < 0 for n in 0.. if n / 1000000007 > 1", "the limit on the work for a proof was reached"),
         ("n < 0 for n in 0.. if n + n == 1", "the clauses have no binding"),
         ("n / 4 < 2 ** 62 for n in 0..", "the claim is false, but first for a number beyond 64 bits"),
         ("sg(half[n]) <= n for n in 0..", "the values are proven only as a recurrence, which does not show this claim"),

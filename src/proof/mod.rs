@@ -21,6 +21,7 @@ mod period;
 mod prover;
 mod reasons;
 mod rules;
+mod splits;
 #[cfg(test)]
 mod tests;
 mod theorem;

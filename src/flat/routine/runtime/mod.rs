@@ -103,7 +103,7 @@ impl<'a, 'sink> Runtime<'a, 'sink> {
 
     #[inline]
     pub(super) fn end(mut self) -> (Provenance, Option<Halt>) {
-        if self.halt.is_none() {
+        if matches!(self.halt, None | Some(Halt::Enough)) {
             self.report();
         }
         (self.provenance, self.halt)

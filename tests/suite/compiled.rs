@@ -41,6 +41,7 @@ fn lists_that_stay_are_indexed() {
     assert_prints(&format!("{arcs}\nprint sum(sg(token(arcs)[v]) for v in 0..200_000)"), value!([100_000]));
     let members = "let cubes = [i ** 3 for i in 0..200_000]\nprint len(1 for i in 0..=1e6 if i in cubes)";
     assert_prints(members, value!([101]));
+    assert_prints("print len(1 for i in 0..=1e7 if i in {k ** 3 for k in 0..100_000})", value!([216]));
     assert_prints("print sum(len(upto(primes, 1e7 - i % 2)) for i in 0..1e5)", value!([664_579 * 100_000_i64]));
 }
 

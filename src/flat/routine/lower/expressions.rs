@@ -38,6 +38,7 @@ impl Lowerer<'_> {
                 }
             },
             ExprKind::Numbers(_) | ExprKind::Field(_) => self.fail(),
+            ExprKind::Comprehension(..) | ExprKind::Builtin(..) if let Some(settled) = self.settled(expr) => settled,
             ExprKind::List(items) => self.literal(items),
             ExprKind::Nothing | ExprKind::Position(..) => self.position(|this| this.add_position(expr, None)),
             _ if is_written_sum(expr) => self.position(|this| this.add_position(expr, None)),

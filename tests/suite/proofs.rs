@@ -139,7 +139,7 @@ fn a_late_hole_breaks_a_period_though_the_values_keep_to_it() {
         assert_eq!(fields(&results[0], ["period", "proven", "fails_at"]), json!([2, false, heap]), "{game}");
     }
     // Too many cells to walk without a period, and the values' own must not be taken for one.
-    let count = "game g where n <= 2e6 { take 1.. step 2 }; prove g; count 2 of g[0..=1e18]";
+    let count = "game g where n <= 2e15 { take 1.. step 2 }; prove g; count 2 of g[0..=1e18]";
     sgl(&["eval", "-e", count], "").assert_fails(3, "too many cells");
 }
 

@@ -5,8 +5,8 @@
 //! of that work, as does the table's own work on cells that were asked for. Whichever method is the better one, the
 //! other costs no more than a fixed share beside it.
 //!
-//! Once a search has paid for a whole fill, the table is on trial. If the search then seldom comes across its cells, play is
-//! sparse in the box, and the table's share drops.
+//! Once a search has paid for a whole fill, or for a very large grid, the table is on trial. If the search then seldom
+//! comes across its cells, play is sparse in the box, and the table's share drops.
 
 use std::cell::Cell;
 

@@ -28,6 +28,7 @@ use std::rc::Rc;
 
 use crate::base::budget::Stop;
 use crate::engine::common::{Context, volume};
+use crate::engine::thresholds::TRIED_GRID_BYTES;
 use crate::position::{Cell, Instance, Traced};
 use credit::Credit;
 use heap::{ClosedForm, HeapValues, Period};
@@ -289,7 +290,8 @@ impl Tabulation {
         if plan.price != Price::Sure {
             let got_further = ending == Ok(true) || table.cells_done() > cells_before;
             self.credits[client as usize].book(budget.steps() - start, filling.asked_steps, got_further);
-            if ending == Ok(true) {
+            // Where moves raise a coordinate, no fill of a sparse grid may ever be whole.
+            if ending == Ok(true) || game.dimensions > 1 && table.is_resumable() && table.bytes() >= TRIED_GRID_BYTES {
                 self.credits[client as usize].begin_trial();
             }
         }

@@ -137,12 +137,13 @@ impl Grid {
         budget.require(more as u128, size_of::<u32>())?;
         self.words.try_reserve_exact(more).map_err(|_| refusal)?;
         self.words.resize(cells as usize, word::UNKNOWN);
-        if sizes[1..] != self.sizes[1..] {
+        let moves_rows = sizes[1..] != self.sizes[1..];
+        if moves_rows {
             self.spread_rows(&sizes);
         }
         self.sizes = sizes;
         // If this uses the steps up, the next look at the budget says so.
-        let _ = budget.spend(more as u64 / CELLS_CLEARED_PER_STEP);
+        let _ = budget.spend(if moves_rows { cells as u64 } else { more as u64 } / CELLS_CLEARED_PER_STEP);
         Ok(())
     }
 

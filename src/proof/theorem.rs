@@ -90,10 +90,24 @@ impl Theorem {
     pub(crate) fn cell(&self, at: &[i64], budget: &Budget) -> Fallible<Cell> {
         budget.spend(RUN_STEPS)?;
         match &self.content {
-            Content::Automatic(reader) => reader.cell(at).ok_or_else(|| Undefined::Overflow.into()),
+            Content::Automatic(reader) => self.read(reader, at).ok_or_else(|| Undefined::Overflow.into()),
             Content::Window(_) if at[0] < 0 => Ok(Cell::Absent),
             Content::Window(window) => Ok(Cell::Number(window.value(at[0], budget)? as u64)),
         }
+    }
+
+    /// A run takes time for each digit, so a period first leads to a small heap. Holes need not follow it.
+    fn read(&self, reader: &Reader, at: &[i64]) -> Option<Cell> {
+        if let Method::Automaton { origin: Origin::Period { preperiod, period, saltus }, .. } = self.method
+            && !self.game.has_where
+            && !self.game.may_win
+            && let Some(beyond) = u64::try_from(at[0]).ok().and_then(|heap| heap.checked_sub(preperiod))
+        {
+            let first = reader.cell(&[(preperiod + beyond % period) as i64])?.number()?;
+            let value = (beyond / period).checked_mul(saltus)?.checked_add(first)?;
+            return i64::try_from(value).is_ok().then_some(Cell::Number(value));
+        }
+        reader.cell(at)
     }
 
     /// The distinct options with a value, sorted. If there are more than `limit`, at least the first `limit + 1`.

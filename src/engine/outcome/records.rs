@@ -12,7 +12,6 @@ use super::pruned::{Ending, PrunedSearch, Stacks};
 use super::referee::Referee;
 use super::siblings::Siblings;
 use super::verdicts::Verdicts;
-use crate::base::budget::MayStop;
 use crate::base::problem::Fallible;
 use crate::engine::common::{Context, EngineFault, NOTHING, Winner};
 use crate::engine::thresholds::{MANY_OUTCOMES, MANY_PARTS, SHARED_GRAPH_PARTS};
@@ -42,7 +41,7 @@ impl OutcomeRecords {
             self.turn_to(part.instance);
         }
         match self.search(part, referee) {
-            Err(problem) if problem.is_out_of_memory() || problem.is_stop() && problem.stop().is_none() => {
+            Err(problem) if problem.is_refusal() => {
                 self.forget();
                 Ok(None)
             }

@@ -101,7 +101,8 @@ pub(super) fn load(inputs: &[Wanted], task: &Task, frame: &[Value], store: &mut 
             (Input::Total, Task::Rounds(rounds)) => rounds.total,
             _ => imports.word(input.value(*task, frame)?, ty, memory)?,
         };
-        if *is_small && !if *ty == Type::Int { (0..SMALL).contains(&word) } else { input.is_small(*task, frame) } {
+        let fits = || if *ty == Type::Int { (0..SMALL).contains(&word) } else { input.is_small(*task, frame) };
+        if *is_small && !fits() {
             return None;
         }
         memory.list_mut(list)[place] = word;

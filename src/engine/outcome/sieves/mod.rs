@@ -16,7 +16,7 @@ mod tests;
 
 use std::rc::Rc;
 
-use crate::base::budget::{MayStop, Stop};
+use crate::base::budget::Stop;
 use crate::base::problem::Fallible;
 use crate::engine::common::volume;
 use crate::engine::thresholds::{FEWEST_SIEVED_CELLS, FIRST_TURN_STEPS, SIEVE_RATE, SURE_SIEVE_SHARE};
@@ -65,7 +65,7 @@ pub(in crate::engine) fn race<E>(
         match ended {
             Ok(Some(wins)) => return Ok(wins),
             Ok(None) => steps = steps.saturating_mul(2),
-            Err(problem) if problem.is_out_of_memory() || problem.is_stop() && problem.stop().is_none() => {
+            Err(problem) if problem.is_refusal() => {
                 let mut sieves = sieves(engine);
                 if let Some(route) = sieves.route_to(part.instance, misere, part.at, false) {
                     sieves.follow(part.instance, misere, &route, part.at, u64::MAX)?;

@@ -65,7 +65,7 @@ impl Record {
             && self.table.try_borrow().is_ok_and(|table| table.is_none())
     }
 
-    /// The same until the table is next filled.
+    /// Whether no formula and no table gives any value until the table is next filled.
     #[inline]
     pub(super) fn has_only_memo(&self) -> bool {
         self.value_formula.is_none() && self.table.try_borrow().is_ok_and(|table| table.is_empty())

@@ -56,14 +56,8 @@ fn encode_nested(list: Handle, ty: &Type, has_brackets: bool, memory: &mut Memor
     if has_brackets {
         memory.push(OPEN)?;
     }
-    let has_rows = matches!(ty, Type::List(row) if matches!(&**row, Type::List(element) if element.is_scalar()));
     for place in 0..memory.list(list).len() {
-        let element = memory.list(list)[place];
-        if has_rows {
-            memory.push_changed(element, Some([OPEN, CLOSE]), |number| number.max(LEAST_NUMBER))?;
-        } else {
-            encode(element, ty.element(place), true, memory)?;
-        }
+        encode(memory.list(list)[place], ty.element(place), true, memory)?;
     }
     if has_brackets { memory.push(CLOSE) } else { Some(()) }
 }
